@@ -12,8 +12,9 @@ steps=$(dirname -- "$0") jobs=(--nj "$nj" --cmd "$cmd")
 
 "$steps/train_attributes.sh" "${jobs[@]}" --svm-cost "$svm_cost" "$train" "$tokens/${train##*/}" \
   "$attribute_set" "$system/model"
-for data in "$@"; do
-  from_folds "$system/vectors/${data##*/}" ||
-    "$steps/score_attributes.sh" "${jobs[@]}" "$system/model" "$tokens/${data##*/}" "$system/vectors/${data##*/}"
-done
+score() { # <data-dir>
+  local vectors=$system/vectors/${1##*/}
+  from_folds "$vectors" || "$steps/score_attributes.sh" "${jobs[@]}" "$system/model" "$tokens/${1##*/}" "$vectors"
+}
+for_each_set score "$@"
 "$steps/collect_scores.sh" "${jobs[@]}" "$system" "$@"

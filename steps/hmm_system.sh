@@ -21,25 +21,41 @@ for name in normalisation slopes units states gaussians; do
   [ -z "${!option}" ] || options+=("--$name=${!option}")
 done
 
-for data in "$train" ${phones:+"$phones"} "$@"; do
-  [ -z "$spectral" ] || "$steps/make_spectral.sh" "${jobs[@]}" --mfcc-config "$mfcc_config" "$source" "$data" \
-    "$exp/pitch/${data##*/}" "$spectral/${data##*/}"
-done
+held_out=("$@")
+
+features() { # <data-dir>
+  "$steps/make_spectral.sh" "${jobs[@]}" --mfcc-config "$mfcc_config" "$source" "$1" {"$exp/pitch","$spectral"}/"${1##*/}"
+}
+
+# Sets $decoded to a set's pitch, spectral features and decoding.
+find_folders() { # <data-dir>
+  decoded=("$exp/pitch/${1##*/}" "${spectral:+$spectral/${1##*/}}" "$system/decode/${1##*/}")
+}
+
+train_system() {
+  find_folders "$train"
+  "$steps/decode_hmms.sh" "${jobs[@]}" --sample "$train/utt2lang" "$system/tokenisers" "${decoded[@]}"
+  "$steps/train_hmm_system.sh" "${jobs[@]}" --pprlm "$pprlm" --state-svm "$state_svm" "$train" \
+    "$system/tokenisers" "${decoded[@]}" "$system/model"
+}
+
+decode() { # <data-dir>
+  local beam=$lattice_beam
+  [ "$1" != "$dev" ] || beam=0
+  find_folders "$1"
+  is_from_folds "$1" || "$steps/decode_hmms.sh" "${jobs[@]}" --lattice-beam "$beam" "$system/tokenisers" "${decoded[@]}"
+}
+decode_held_out() { for_each_set decode "${held_out[@]}"; }
+
+score() { # <data-dir>
+  local vectors=$system/vectors/${1##*/}
+  find_folders "$1"
+  from_folds "$vectors" || "$steps/score_hmms.sh" "${jobs[@]}" "$system/model" "${decoded[@]}" "$vectors"
+}
+
+[ -z "$spectral" ] || for_each_set features "$train" ${phones:+"$phones"} "${held_out[@]}"
 "$steps/train_hmms.sh" "${jobs[@]}" --phones "$phones" --spectral "$spectral" "$train" "$exp/pitch" \
   "$system/tokenisers" "${options[@]}"
-for data in "$train" "$@"; do
-  ! from_folds "$system/vectors/${data##*/}" || continue
-  name=${data##*/} beam=$lattice_beam sample=''
-  [ "$data" != "$train" ] || sample=$train/utt2lang
-  [[ $data != "$train" && $data != "$dev" ]] || beam=0
-  decoded=("$exp/pitch/$name" "${spectral:+$spectral/$name}" "$system/decode/$name")
-  "$steps/decode_hmms.sh" "${jobs[@]}" --lattice-beam "$beam" --sample "$sample" \
-    "$system/tokenisers" "${decoded[@]}"
-  if [ "$data" = "$train" ]; then
-    "$steps/train_hmm_system.sh" "${jobs[@]}" --pprlm "$pprlm" --state-svm "$state_svm" "$train" \
-      "$system/tokenisers" "${decoded[@]}" "$system/model"
-  else
-    "$steps/score_hmms.sh" "${jobs[@]}" "$system/model" "${decoded[@]}" "$system/vectors/$name"
-  fi
-done
-"$steps/collect_scores.sh" "${jobs[@]}" "$system" "$@"
+side_by_side train_system decode_held_out
+for_each_set score "${held_out[@]}"
+"$steps/collect_scores.sh" "${jobs[@]}" "$system" "${held_out[@]}"

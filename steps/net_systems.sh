@@ -14,10 +14,19 @@ steps=$(dirname -- "$0") jobs=(--nj "$nj" --cmd "$cmd") inputs=$exp/net_inputs
 # The longest training draws 530 hours of crops, so a large corpus has no use for many copies.
 [ -n "$copies" ] || copies=$(awk '{s += $2} END {print (s > 250 * 3600 ? 1 : s > 50 * 3600 ? 3 : 9)}' \
   "$exp/pitch/${train##*/}/speech.txt")
-for data in "$train" "$@"; do
-  "$steps/make_net_inputs.sh" "${jobs[@]}" --copies "$copies" "$data" "$exp/pitch/${data##*/}" "$inputs/${data##*/}"
-  copies=0
-done
+
+make_inputs() { # <data-dir>
+  local own=0
+  [ "$1" != "$train" ] || own=$copies
+  "$steps/make_net_inputs.sh" "${jobs[@]}" --copies "$own" "$1" {"$exp/pitch","$inputs"}/"${1##*/}"
+}
+
+score() { # <data-dir>
+  local vectors=$exp/$system/vectors/${1##*/}
+  from_folds "$vectors" || "$steps/score_net.sh" "${jobs[@]}" "$input" "$exp/$system/model" "$inputs/${1##*/}" "$vectors"
+}
+
+for_each_set make_inputs "$train" "$@"
 for system in $systems; do
   case $system in
     contour_net) input=contours ;;
@@ -26,10 +35,6 @@ for system in $systems; do
   esac
   "$steps/train_net.sh" "${jobs[@]}" --gpu "$gpu" --members "$members" --net-config "$net_config" $input \
     "$train" "$inputs/${train##*/}" "$exp/$system/model"
-  for data in "$@"; do
-    vectors=$exp/$system/vectors/${data##*/}
-    from_folds "$vectors" ||
-      "$steps/score_net.sh" "${jobs[@]}" $input "$exp/$system/model" "$inputs/${data##*/}" "$vectors"
-  done
+  for_each_set score "$@"
   "$steps/collect_scores.sh" "${jobs[@]}" "$exp/$system" "$@"
 done

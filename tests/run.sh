@@ -9,7 +9,7 @@ PATH=$programs:$PATH
 
 ruff check .
 ruff format --check .
-shellcheck --external-sources .ci/run ./*.sh {benchmarks,local,steps,tests,utils}/*.sh egs/*/run.sh
+shellcheck --external-sources .ci/run ./*.sh {benchmarks,local,steps,tests,utils,utils/recipe}/*.sh egs/*/run.sh
 mypy
 # One worker more than there are cores, since some tests mostly wait.
 python -m pytest --numprocesses=$(($(getconf _NPROCESSORS_ONLN) + 1)) --dist=loadfile "$@"

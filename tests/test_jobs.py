@@ -17,6 +17,7 @@ def test_jobs_logs_and_quoting_follow_run_pl(tmp_path):
     assert (tmp_path / "out.3").read_text() == 'A  3 sAy "b"  4\n'
     assert re.fullmatch(
         r"""# echo "a  2" 'say "b"' "" \$\(\(2\+1\)\) \| tr a A > out.2\n# Started at .*\n#\n"""
+        r"# Used 0.\d\d CPU s and \d+ MB\n"
         r"# Accounting: time=\d+ threads=1\n# Ended \(code 0\) at .*, elapsed time \d+ seconds\n",
         (tmp_path / "log/x.2.log").read_text(),
     )
@@ -72,7 +73,7 @@ def test_any_text_reaches_a_job_unchanged(tmp_path):
     body = f'. "{ROOT}/utils/step.sh"\nstaging=.\nrun_jobs 1G x printf "%s\\n" "$@"'
     words = ["a;b $(touch c)", 'it\'s "so"', "back\\slash\t`x`", "", "é*", "|"]
     run(script(tmp_path / "step", body), *words, cwd=tmp_path)
-    assert (tmp_path / "log/x.log").read_text().splitlines()[3:-2] == words
+    assert (tmp_path / "log/x.log").read_text().splitlines()[3:-3] == words
 
 
 def test_a_step_is_redone_only_when_something_changed(tmp_path):

@@ -6,6 +6,8 @@ set -euo pipefail
 _utils=$(dirname -- "${BASH_SOURCE[0]}")
 # shellcheck source=path.sh
 . "$_utils/../path.sh"
+# shellcheck source=utils/parallel.sh
+. "$_utils/parallel.sh"
 nj=1
 job_options=()
 cmd=$_utils/run.sh
@@ -73,9 +75,14 @@ run_jobs() { # <memory> <log name> <word>...
 }
 
 # Under --lre the systems train on the dev data too, so its vectors come from the folds in
-# $PYLID_FOLDS, each of which has the layout of exp/. Succeeds if this has made them.
+# $PYLID_FOLDS, each of which has the layout of exp/.
+is_from_folds() { # <folder of a set>
+  [[ -n ${PYLID_FOLDS:-} && ${1##*/} == dev ]]
+}
+
+# Succeeds if it has made the vectors in that way.
 from_folds() { # <vectors folder>
-  [[ -n ${PYLID_FOLDS:-} && ${1##*/} == dev ]] || return 1
+  is_from_folds "$1" || return 1
   "$_utils/../steps/pool_folds.sh" "$1" "$PYLID_FOLDS"/lid96{d1,e1}/exp/"${1#"${PYLID_FOLDS%/*}/"}" || exit 1
 }
 

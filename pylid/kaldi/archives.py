@@ -2,8 +2,10 @@
 
 import logging
 import re
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import IO, TypeAlias, TypeVar
 
 import numpy as np
@@ -27,9 +29,10 @@ def read_archive(rspecifier: str) -> Iterator[tuple[str, Object]]:
     if not specifier.is_script:
         yield from read_entries(specifier.source, _read_finite)
         return
+    reader = _LocationReader()
     for key, location in read_table(specifier.source, str).items():
         try:
-            yield key, _read_location(location)
+            yield key, reader.read(location)
         except (PylidError, OSError) as reason:
             if not specifier.permissive:
                 raise PylidError(f"{specifier.source}: {key}: {reason}") from None
@@ -119,11 +122,11 @@ def _scattering_writer(script: str, encode: Callable[[Object], bytes]) -> Writer
 def open_lookup(rspecifier: str) -> Callable[[str], Object | None]:
     specifier = parse_read_specifier(rspecifier)
     if specifier.is_script:
-        locations = read_table(specifier.source, str)
+        locations, reader = read_table(specifier.source, str), _LocationReader()
 
         def find_in_script(key: str) -> Object | None:
             try:
-                return _read_location(locations[key]) if key in locations else None
+                return reader.read(locations[key]) if key in locations else None
             except PylidError as reason:
                 raise PylidError(f"{specifier.source}: {key}: {reason}") from None
 
@@ -157,6 +160,26 @@ def _read_finite(stream: IO[bytes]) -> Object:
     if not np.isfinite(array).all():
         raise PylidError("holds NaN or infinite values; remove this entry or make it again")
     return array
+
+
+class _LocationReader:
+    """Successive values of an scp file mostly lie in one archive, which is kept open."""
+
+    def __init__(self) -> None:
+        self._archives: dict[str, IO[bytes]] = {}
+        self._files = ExitStack()
+        weakref.finalize(self, self._files.close)
+
+    def read(self, location: str) -> Object:
+        name, _, offset = location.rpartition(":")
+        if not (name and offset.isdecimal()):
+            return _read_location(location)
+        if name not in self._archives:
+            self._archives.clear()
+            self._files.close()
+            self._archives[name] = self._files.enter_context(Path(name).open("rb"))  # noqa: SIM115
+        self._archives[name].seek(int(offset))
+        return _read_finite(self._archives[name])
 
 
 def _read_location(location: str) -> Object:

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Folds, for run.sh. A fold is a whole run of the recipe on part of the data, in exp/folds, so that
 # bins, selection and calibration never meet the speakers that it is tested on.
-# shellcheck disable=SC2154,SC2034 # run.sh and utils/recipe.sh set the options.
+# shellcheck disable=SC2154,SC2034 # run.sh and setup.sh set the options.
 
 run_fold() { # <name> [option of run.sh]...
   echo "$(date +%T) Fold $1; the log is in $exp/folds/$1.log" >&2
@@ -13,11 +13,15 @@ run_fold() { # <name> [option of run.sh]...
   fi
 }
 
-# Sets $tests, and $scores to a folder that holds every system's pooled scores.
+# Sets $tests, and $scores to a folder that holds every system's pooled scores. Ends the run if there
+# are to be no folds.
 cross_validate() { # <system>...
   local fold system runs=()
-  steps/make_folds.sh "${jobs[@]}" --folds "$folds" "$data/local/corpus" "$data/local/folds"
-  [ -d "$data/local/folds/1" ] || return 0
+  [ "$folds" -eq 0 ] || steps/make_folds.sh "${jobs[@]}" --folds "$folds" "$data/local/corpus" "$data/local/folds"
+  if [[ $folds -eq 0 || ! -d $data/local/folds/1 ]]; then
+    echo "The model is in $exp/model. With no --test and no folds, there are no figures."
+    exit 0
+  fi
   for fold in "$data/local/folds"/*/train; do
     fold=${fold%/train}
     run_fold "${fold##*/}" --train "$fold/train" --test "$fold/cross_validation" --stop-stage 10

@@ -3,6 +3,19 @@
 # paths absolute, enters the recipe's folder, sets up the environment and locks the work folder.
 # shellcheck disable=SC2154,SC2034 # run.sh sets the options, and uses what is set here.
 
+# shellcheck source=utils/parallel.sh
+. "$(dirname -- "$0")/utils/parallel.sh"
+# shellcheck source=utils/recipe/stages.sh
+. "$(dirname -- "$0")/utils/recipe/stages.sh"
+# shellcheck source=utils/recipe/data.sh
+. "$(dirname -- "$0")/utils/recipe/data.sh"
+# shellcheck source=utils/recipe/folds.sh
+. "$(dirname -- "$0")/utils/recipe/folds.sh"
+# shellcheck source=utils/recipe/outside.sh
+. "$(dirname -- "$0")/utils/recipe/outside.sh"
+# shellcheck source=utils/recipe/score_with_model.sh
+. "$(dirname -- "$0")/utils/recipe/score_with_model.sh"
+
 caller=$PWD
 own_folders="analysis cepstral cross_validation experiments figures folds fusion measures mfcc model net_inputs obuchi pitch prosody quantiser report scored selection syllables tokens"
 
@@ -33,51 +46,6 @@ existing_file() { # <option> <path>
   absolute "$2"
 }
 
-# Announces a stage, and ends the run after --stop-stage. The steps of a stage before --stage only
-# check that their outputs still fit their inputs and settings.
-begin_stage() { # <number> <title>
-  [ "$1" -le "$stop_stage" ] || exit 0
-  if [ "$1" -lt "$stage" ]; then
-    export PYLID_PASSED_STAGE=$1
-  else
-    unset PYLID_PASSED_STAGE
-    echo "$(date +%T) Stage $1: $2" >&2
-  fi
-}
-
-wants() { [[ " $systems " == *" $1 "* ]]; }
-
-# Puts a copy of a step's file where users look for it, whole or not at all.
-publish() { # <file> <destination>
-  local folder=${2%/*}
-  # An empty stamp marks a new folder as ours, so that a step may replace it later.
-  [ -d "$folder" ] || { mkdir -p "$folder" && touch "$folder/.stamp"; }
-  cp "$1" "$folder/.partial" && mv "$folder/.partial" "$2"
-}
-
-# Those of the named systems that this run has.
-among_systems() {
-  local system
-  for system in "$@"; do
-    ! wants "$system" || printf '%s ' "$system"
-  done
-}
-
-describe_run() {
-  local option
-  echo "$command_line"
-  for option in $(grep -oE -- '--[a-z0-9-]+' <<<"$usage" | cut -c3- | tr - _ | sort -u); do
-    [ -z "${!option:-}" ] || echo "$option=${!option}"
-  done
-}
-
-show_warnings() { # <folder>...
-  local folder
-  for folder in "$@"; do
-    [ ! -f "$folder/warnings.txt" ] || sed 's/^/warning: /' "$folder/warnings.txt"
-  done
-}
-
 [ $# -eq 0 ] || die "unexpected argument '$1'; quote a list, as in --test \"a b\""
 for option in stage stop_stage nj folds; do
   [[ ${!option} =~ ^[0-9]+$ ]] || die "--${option/_/-} takes a whole number, not '${!option}'"
@@ -87,7 +55,7 @@ done
 [ "$stage" -le "$stop_stage" ] || die "--stage $stage comes after the last stage to run, $stop_stage"
 
 [ "$systems" != all ] || systems=$all_systems
-[ -n "$systems" ] || die "--systems is empty; choose among: $all_systems"
+[ -n "${systems// /}" ] || die "--systems is empty; choose among: $all_systems"
 for system in $systems; do
   [[ " $all_systems " == *" $system "* ]] || die "there is no system '$system'; choose among: $all_systems"
 done
@@ -96,6 +64,8 @@ if wants combined_hmm; then
   wants prosodic_hmm || systems+=" prosodic_hmm"
   wants phonetic_hmm || systems+=" phonetic_hmm"
 fi
+# shellcheck disable=SC2086 # A list of names.
+systems=$(among_systems $all_systems) # Each once, or two steps would make one folder.
 
 ! $experiments || wants attributes || wants combined_hmm ||
   die "--experiments needs the system attributes or combined_hmm"
@@ -181,3 +151,14 @@ command -v "${cmd%% *}" >/dev/null || [ -x "$cmd" ] ||
 
 exec 8>>"$exp/.lock"
 pylid step --lock=8 lock "$work"
+
+unset PYLID_SLOTS
+if [ "${cmd%% *}" -ef utils/run.sh ]; then
+  export PYLID_SLOTS=$nj PYLID_SLOTS_FILE=$exp/.slots
+fi
+jobs=(--nj "$nj" --cmd "$cmd")
+pitch_options=(--sample-frequency "$sample_frequency" --min-f0 "$min_f0" --max-f0 "$max_f0"
+  --max-skipped-percent "$max_skipped_percent")
+gather_hmm_options
+analysis=
+! wants attributes || analysis=$exp/analysis
