@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ def numbered_lines(content: bytes, name: str | Path) -> Iterator[tuple[int, str]
     """The stripped lines that are not blank, numbered from 1. `name` is for messages."""
     for number, line in enumerate(content.splitlines(), 1):
         try:
-            text = line.decode("utf-8-sig").strip()
+            text = line.removeprefix(BOM_UTF8).decode().strip()  # utf-8-sig is far slower.
         except UnicodeDecodeError:
             raise PylidError(f"{name}:{number}: not UTF-8 text; save the file as UTF-8") from None
         if text:

@@ -5,66 +5,54 @@ A fastmath kernel inlines those that it calls: fresh and cached code could other
 """
 
 import fcntl
-import sys
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-# On its first call numba looks for BLAS, which takes a quarter of a job's start-up to import.
-if "scipy.linalg" not in sys.modules:
-    sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
-    try:
-        import_module("numba.np.arraymath")
-    finally:
-        del sys.modules["scipy.linalg.cython_blas"]
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Takes the options of `numba.njit`."""
 
     def decorate(function: Function) -> Function:
-        try:
-            return cast(Function, numba.njit(cache=True, **options)(function))
-        except RuntimeError:  # There is no folder that we may write to.
-            return cast(Function, numba.njit(**options)(function))
+        compiled: Any = numba.njit(**options)(function)
+        with suppress(RuntimeError):  # There is no folder that we may write to.
+            compiled._cache = _SharedCache(function)
+        return cast(Function, compiled)
 
     return decorate
 
 
-class _OneWriter(event.Listener):
+class _SharedCache(FunctionCache):
     """Two jobs that store a kernel at once can pair one's index with the other's code.
 
-    So a job locks the cache from when it starts to compile until numba has stored the result.
-    Loading takes no lock.
+    So a job that must compile holds a lock until it has stored the result, which the jobs that
+    waited then load. Loading alone takes no lock.
     """
 
-    def __init__(self) -> None:
-        self._depth = 0
-        self._held: IO[str] | None = None
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._lock_path = Path(self.cache_path, f"{function.__module__}.{function.__name__}.lock")
+        self._held = ExitStack()
 
-    def on_start(self, event: event.Event) -> None:
-        if event.kind == "numba:compiler_lock":
-            self._depth += 1
-        elif self._held is None and (folder := event.data["dispatcher"].stats.cache_path):
-            with suppress(OSError):  # Some cluster file systems have no locks.
-                self._held = Path(folder, "numba.lock").open("a")  # noqa: SIM115
-                fcntl.flock(self._held, fcntl.LOCK_EX)
-
-    def on_end(self, event: event.Event) -> None:
-        self._depth -= event.kind == "numba:compiler_lock"
-        if self._depth == 0 and self._held:
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Stored code needs only the runtime. numba would first import the whole compiler, which
+        # takes half of a job's start-up.
+        rtsys.initialize(target_context)
+        if found := self._load_overload(sig, target_context):
+            return found
+        with suppress(OSError):  # Some cluster file systems have no locks.
+            fcntl.lockf(self._held.enter_context(self._lock_path.open("a")), fcntl.LOCK_EX)
+        if found := super().load_overload(sig, target_context):
             self._held.close()
-            self._held = None
+        return found
 
-
-_listener = _OneWriter()
-event.register("numba:compiler_lock", _listener)
-event.register("numba:compile", _listener)
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with self._held:
+            super().save_overload(sig, data)

@@ -13,9 +13,9 @@ for data in "$@"; do
 done
 
 begin_step "$system/raw" "${inputs[@]/#/--input=}"
-for data in "$@"; do
-  vectors=$system/vectors/${data##*/}
-  run_jobs 2G "${data##*/}" pylid collect-scores "$vectors/languages.txt" "scp:$vectors/scores.scp" \
-    "$data" "$staging/${data##*/}.txt"
-done
+collect() { # <data-dir>
+  local vectors=$system/vectors/${1##*/}
+  run_jobs 2G "${1##*/}" pylid collect-scores "$vectors/languages.txt" "scp:$vectors/scores.scp" "$1" "$staging/${1##*/}.txt"
+}
+for_each collect "$@"
 finish_step

@@ -98,7 +98,8 @@ def _syllable_based(measure: str, values: Floats, phrases: Ints) -> Columns:
     sizes = np.bincount(phrases)
     mean = (np.bincount(phrases, values) / sizes)[phrases]
     deviation = np.sqrt(np.bincount(phrases, (values - mean) ** 2) / sizes)[phrases]
-    file = values.mean(keepdims=True), values.std(keepdims=True)
+    file_mean = values.sum(keepdims=True) / len(values)  # np.mean and np.std start slowly.
+    file = file_mean, np.sqrt(((values - file_mean) ** 2).sum(keepdims=True) / len(values))
     return _normalised(measure, values, {"file": file, "phrase": (mean, deviation)})
 
 

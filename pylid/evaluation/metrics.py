@@ -116,10 +116,14 @@ def det_curves(scores: Floats, is_target: Bools, weights: Floats) -> tuple[Float
     order = np.argsort(scores)
     thresholds = np.flatnonzero(np.diff(scores[order], prepend=-np.inf, append=np.inf))
 
+    # Trials run down the rows, so that each sum advances all the weightings at once.
+    ordered, is_target = np.ascontiguousarray(weights.T)[order], is_target[order]
+
     def share_below(trials: Bools) -> Floats:
-        running = np.zeros((len(weights), len(scores) + 1))
-        np.cumsum(weights[:, order] * trials[order], axis=1, out=running[:, 1:])
-        shares: Floats = running[:, thresholds] / running[:, -1:]
+        running = np.zeros((np.count_nonzero(trials) + 1, len(weights)))
+        np.cumsum(ordered[trials], axis=0, out=running[1:])
+        running /= running[-1].copy()
+        shares: Floats = running[np.append(0, np.cumsum(trials))[thresholds]].T
         return shares
 
     return share_below(is_target), 1 - share_below(~is_target)

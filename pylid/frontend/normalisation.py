@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from pylid.arrays import Floats
+from pylid.kernels import kernel
 
 NORMALISATIONS = ("none", "cmn", "mvn", "dcn")
 DELTA_REACH = 2
@@ -27,12 +28,23 @@ def normalise_with_deltas(statics: Floats, method: str) -> Floats:
 
 def deltas(values: Floats, reach: int) -> Floats:
     """The regression slope over `reach` frames to either side; the end frames are repeated."""
-    count = len(values)
-    padded = values.take(np.arange(-reach, count + reach), axis=0, mode="clip")
-    slopes = np.zeros(values.shape, values.dtype)
+    padded = values.take(np.arange(-reach, len(values) + reach), axis=0, mode="clip")
+    return _slopes(padded.ravel(), values.shape[1], reach).reshape(values.shape)
+
+
+@kernel()
+def _slopes(padded: Floats, columns: int, reach: int) -> Floats:
+    """The frames lie end to end, so that the loops are long enough for vector instructions."""
+    slopes = np.zeros(len(padded) - 2 * reach * columns, padded.dtype)
+    divisor = 0
     for lag in range(1, reach + 1):
-        slopes += lag * (padded[reach + lag :][:count] - padded[reach - lag :][:count])
-    return slopes / (2 * sum(lag**2 for lag in range(1, reach + 1)))
+        later, earlier = padded[(reach + lag) * columns :], padded[(reach - lag) * columns :]
+        for i in range(len(slopes)):
+            slopes[i] += np.float32(lag) * (later[i] - earlier[i])
+        divisor += 2 * lag**2
+    for i in range(len(slopes)):
+        slopes[i] /= np.float32(divisor)
+    return slopes
 
 
 def equalise(values: Floats) -> Floats:

@@ -76,16 +76,12 @@ def count_speech_s(pitch: Floats, energy: Floats) -> float:
     return round(np.count_nonzero(detect_speech(pitch, energy)) * FRAME_SHIFT_S, 2)
 
 
+@kernel()
 def running_max(values: NDArray[Scalar], reach: int, outside: float) -> NDArray[Scalar]:
     """The maximum within `reach` of each frame, where frames beyond the ends hold `outside`."""
-    return _window_maxima(pad(values, reach, outside), 2 * reach + 1)
-
-
-@kernel()
-def _window_maxima(maxima: NDArray[Scalar], length: int) -> NDArray[Scalar]:
-    """Doubles the window with each pass."""
+    maxima, length = pad(values, reach, outside), 2 * reach + 1
     width = 1
-    while width < length:
+    while width < length:  # Each pass doubles the window.
         step = min(width, length - width)
         earlier, later = maxima, maxima[step:]
         maxima = np.empty_like(later)
@@ -95,10 +91,12 @@ def _window_maxima(maxima: NDArray[Scalar], length: int) -> NDArray[Scalar]:
     return maxima
 
 
+@kernel()
 def pad(values: NDArray[Scalar], margin: int, outside: float) -> NDArray[Scalar]:
     """Like `np.pad` with a constant, which would take longer than the work done on the result."""
     padded = np.full(len(values) + 2 * margin, outside, values.dtype)
-    padded[margin : margin + len(values)] = values
+    for index in range(len(values)):
+        padded[margin + index] = values[index]
     return padded
 
 
@@ -141,7 +139,8 @@ def _mark_repeats(
 
 def _find_glides(pitch: Floats) -> Bools:
     """Where F0 keeps moving one way, which a voice's does even at a steady level."""
-    step_hz = np.diff(pitch[:, 1], prepend=pitch[0, 1]) * pitch[:, 2]
+    step_hz = np.zeros(len(pitch), pitch.dtype)
+    step_hz[1:] = (pitch[1:, 1] - pitch[:-1, 1]) * pitch[1:, 2]
     rising = _throughout(step_hz > GLIDE_HZ_PER_FRAME, GLIDE_REACH)
     falling = _throughout(step_hz < -GLIDE_HZ_PER_FRAME, GLIDE_REACH)
     return _near(rising | falling, 2 * GLIDE_REACH)

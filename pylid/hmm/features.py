@@ -2,8 +2,8 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from pylid.frontend.mfcc import MfccSettings, compute_mfcc
 from pylid.frontend.normalisation import NORMALISATIONS, deltas, normalise_with_deltas
 from pylid.frontend.settings import FrontendSettings
 from pylid.frontend.speech import detect_speech
+from pylid.hmm.models import moments_of
 
 SOURCES = ("tracker", "cepstral", "mfcc")
 # The paper normalises utterances of about 3 s. Longer ones are cut, so that all lengths look alike.
@@ -24,12 +25,17 @@ MIN_SPEECH_FRAMES = 10
 SLOPE_REACHES = (5, 12)  # About a half and a whole syllable to either side.
 
 
-class Features(NamedTuple):
+@dataclass(frozen=True)
+class Features:
     """Row i of `values` is frame `frames[i]` of an utterance of `num_frames`."""
 
     values: Floats
     frames: Ints
     num_frames: int
+
+    @cached_property
+    def moments(self) -> Floats:
+        return moments_of(self.values)
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,11 @@ class Hmms:
         return np.ascontiguousarray(table.transpose(2, 0, 1), np.float32)
 
     @cached_property
+    def log_transitions(self) -> tuple[Floats, Floats]:
+        """For each state: of staying, and of moving on."""
+        return np.log(self.stay.ravel()), np.log1p(-self.stay.ravel())
+
+    @cached_property
     def state_spreads(self) -> tuple[Floats, Floats]:
         """The mean and the deviation of each state's whole mixture, as (states, dimensions)."""
         weights, shape = self.weights[..., None], (self.stay.size, -1)

@@ -11,7 +11,7 @@ from pylid.arrays import Ints
 from pylid.errors import PylidError
 from pylid.frontend.framing import windows
 from pylid.hmm.features import Features, FeatureSettings
-from pylid.hmm.models import Hmms, moments_of
+from pylid.hmm.models import Hmms
 from pylid.hmm.viterbi import Arcs, search, tokens_of, unit_loop
 from pylid.kaldi.lattices import Lattice
 from pylid.kaldi.tables import read_symbols, write_symbols
@@ -42,7 +42,7 @@ class Tokeniser:
         loop = unit_loop(len(self.names))
         total, paths, lattices = 0.0, [], []
         for block in windows(len(features.values), BLOCK_FRAMES):
-            trellis = search(self.hmms, moments_of(features.values[block]), loop)
+            trellis = search(self.hmms, features.moments[block], loop)
             paths.append(trellis.best_path())
             if len(paths[-1]) == 0:
                 return Decoding(0.0, paths[-1])
@@ -59,8 +59,9 @@ class Tokeniser:
     def timed_tokens(self, states: Ints, features: Features) -> tuple[Ints, Ints]:
         """The tokens of a path, and rows of (start, end) in the utterance's frames."""
         tokens, starts = tokens_of(states, len(self.names))
-        lasts = np.append(starts, len(states))[1:] - 1
-        return tokens, np.stack([features.frames[starts], features.frames[lasts] + 1], axis=1)
+        rows = np.full((len(starts), 2), -1)
+        rows[:, 0], rows[:-1, 1] = starts, starts[1:] - 1
+        return tokens, features.frames[rows] + np.arange(2)
 
     def save(self, folder: Path) -> None:
         hmms = self.hmms

@@ -1,6 +1,7 @@
 """The one Viterbi search, for free decoding, forced alignment and lattices."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ class Graph(NamedTuple):
     entry_log_probability: float = 0.0
 
 
+@cache
 def unit_loop(num_units: int) -> Graph:
     """Any unit may follow any other, with equal probability."""
     nodes = np.zeros(num_units, np.int64)
@@ -34,7 +36,9 @@ def unit_chain(units: Ints, silence: int) -> Graph:
 
 def tokens_of(states: Ints, num_units: int) -> tuple[Ints, Ints]:
     """The tokens of a path, which are its units counted from 1, and the first frame of each."""
-    starts = np.flatnonzero((states < num_units) & (np.diff(states, prepend=-1) != 0))
+    is_start = states < num_units
+    is_start[1:] &= states[1:] != states[:-1]
+    (starts,) = is_start.nonzero()
     return states[starts] + 1, starts
 
 
@@ -79,13 +83,12 @@ class Trellis:
 
 def search(hmms: Hmms, moments: Floats, graph: Graph) -> Trellis:
     densities = hmms.log_densities(moments)
-    stay = hmms.stay[:, graph.units].ravel()
-    if not np.array_equal(graph.units, np.arange(hmms.num_units)):
-        states = np.arange(hmms.stay.size).reshape(hmms.stay.shape)[:, graph.units]
-        densities = densities.take(states.ravel(), axis=1)
-    entry = np.full(len(graph.units), graph.entry_log_probability)
-    moves = np.concatenate([entry, np.log1p(-stay)])
-    found = _forward(densities, np.log(stay), moves, graph.sources, graph.targets)
+    stays, moves = hmms.log_transitions
+    if graph is not unit_loop(hmms.num_units):
+        states = np.arange(hmms.stay.size).reshape(hmms.stay.shape)[:, graph.units].ravel()
+        densities, stays, moves = densities.take(states, axis=1), stays[states], moves[states]
+    moves = np.concatenate([np.full(len(graph.units), graph.entry_log_probability), moves])
+    found = _forward(densities, stays, moves, graph.sources, graph.targets)
     return Trellis(graph, hmms.num_units, *found)
 
 

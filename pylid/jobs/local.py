@@ -14,7 +14,8 @@ from pylid.errors import PylidError
 from pylid.jobs.request import Request, Task
 from pylid.jobs.slots import Slots
 
-_POLL_S = 0.02
+# A step of several jobs is a large one. By asking more often, it starts before the small ones.
+_POLL_S, _POLL_OF_SEVERAL_S = 0.02, 0.004
 _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
@@ -30,16 +31,19 @@ def run_locally(request: Request) -> None:
     slots = Slots(_count_slots(request))
     waiting = request.tasks[::-1]
     running: dict[int, _Running] = {}
+    poll_s = _POLL_OF_SEVERAL_S if len(waiting) > 1 else _POLL_S
     failed = []
     try:
         while waiting or running:
             if waiting and (slot := slots.take()) is not None:
                 job = _start(waiting.pop(), slot)
                 running[job.process.pid] = job
-            elif ended := _wait(running, also_for_slot=bool(waiting)):
+            elif running and (ended := _reap(running, block=not waiting)):
                 slots.release(ended.slot)
                 if ended.process.returncode != 0:
                     failed.append(ended.task)
+            else:
+                time.sleep(poll_s)  # Nothing tells when another runner frees a slot.
     finally:
         for job in running.values():
             with suppress(ProcessLookupError):
@@ -47,17 +51,12 @@ def run_locally(request: Request) -> None:
     request.raise_if_failed(failed)
 
 
-def _wait(running: dict[int, _Running], also_for_slot: bool) -> _Running | None:
-    """Removes a job that has ended. Nothing tells when another runner frees a slot, so that
-    takes polling."""
-    if running:
-        pid, status, usage = os.wait4(-1, os.WNOHANG if also_for_slot else 0)
-        if job := running.pop(pid, None):
-            job.process.returncode = os.waitstatus_to_exitcode(status)
-            _write_footer(job, usage)
-            return job
-    time.sleep(_POLL_S)
-    return None
+def _reap(running: dict[int, _Running], block: bool) -> _Running | None:
+    pid, status, usage = os.wait4(-1, 0 if block else os.WNOHANG)
+    if job := running.pop(pid, None):
+        job.process.returncode = os.waitstatus_to_exitcode(status)
+        _write_footer(job, usage)
+    return job
 
 
 def _count_slots(request: Request) -> int:

@@ -157,7 +157,7 @@ def _read_key(stream: IO[bytes], source: str) -> str:
 
 def _read_finite(stream: IO[bytes]) -> Object:
     array = read_object(stream)
-    if not np.isfinite(array).all():
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise PylidError("holds NaN or infinite values; remove this entry or make it again")
     return array
 

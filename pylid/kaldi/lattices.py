@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import IO, NamedTuple
 
@@ -55,12 +56,17 @@ def _compact_text(lattice: Lattice) -> str:
     boundaries, states = np.unique([lattice.starts, lattice.ends], return_inverse=True)
     columns = (*states.reshape(2, -1), lattice.ends - lattice.starts, *lattice[2:])
     lines = [
-        f"{source} {target} {label} {graph:.3f},{acoustic:.4f},{'_'.join([str(label)] * frames)}\n"
+        f"{source} {target} {label} {graph:.3f},{acoustic:.4f},{_alignment(label, frames)}\n"
         for source, target, frames, label, graph, acoustic in zip(
             *(column.tolist() for column in columns), strict=True
         )
     ]
     return f"{''.join(lines)}{len(boundaries) - 1} 0,0,\n"
+
+
+@lru_cache(maxsize=4096)
+def _alignment(label: int, frames: int) -> str:
+    return "_".join([str(label)] * frames)
 
 
 def _best_path(stream: IO[bytes], acoustic_scale: float) -> Ints:

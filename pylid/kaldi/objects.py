@@ -89,7 +89,7 @@ def encode_object(array: Object, *, text: bool = False, compress: bool = False) 
     if array.dtype.kind in "iu":
         items = np.empty(len(array) + 1, _SIZED_INT)
         items["size"] = 4
-        items["value"] = np.append(len(array), array)
+        items["value"][0], items["value"][1:] = len(array), array
         return b"\0B" + items.tobytes()
     compressible = compress and array.ndim == 2 and array.size > 0
     method = compression_header.kAutomaticMethod if compressible else None
