@@ -21,6 +21,7 @@ Tables = Iterator[tuple[str, list[Row]]]
 
 RECIPE = Path(__file__).resolve().parents[1] / "egs/lre96_03"
 TESTS = ("test_3s", "test_10s", "test_30s")
+LIGHT = ("--systems", "attributes prosodic_hmm")
 
 
 _TIMER = """import resource, subprocess, sys
@@ -121,6 +122,10 @@ def cpu_s(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def race_row(what: str, ours_s: float, peer: str, peer_s: float) -> Row:
+    return {"work": what, "ours": ours_s, "peer": peer, "theirs": peer_s, "ratio": ours_s / peer_s}
 
 
 def read_tsv(path: Path) -> list[dict[str, str]]:

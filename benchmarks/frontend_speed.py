@@ -4,7 +4,7 @@ import parselmouth
 import pysptk
 
 import pylid
-from benchmarks.bench import Bench, Row, Tables, cpu_s
+from benchmarks.bench import Bench, Row, Tables, cpu_s, race_row
 
 
 def tables(bench: Bench) -> Tables:
@@ -26,7 +26,7 @@ def _program(bench: Bench) -> Row:
     )
     (work / "wav.ark").unlink()
     what = "`pylid compute-pitch` on `train`, whole process"
-    return _row(what, bench.command_cpu_s(*ours), "`compute-kaldi-pitch-feats`", kaldi_s)
+    return race_row(what, bench.command_cpu_s(*ours), "`compute-kaldi-pitch-feats`", kaldi_s)
 
 
 def _python(bench: Bench) -> list[Row]:
@@ -38,10 +38,6 @@ def _python(bench: Bench) -> list[Row]:
     praat_s = cpu_s(lambda: [parselmouth.Sound(clip, 8000).to_pitch(0.01) for clip in clips], 1)
     what = f"`pylid.analyze` on {len(clips)} clips of 10 s"
     return [
-        _row(what, ours_s, "RAPT's pitch", rapt_s),
-        _row(what, ours_s, "Praat's pitch", praat_s),
+        race_row(what, ours_s, "RAPT's pitch", rapt_s),
+        race_row(what, ours_s, "Praat's pitch", praat_s),
     ]
-
-
-def _row(what: str, ours_s: float, peer: str, peer_s: float) -> Row:
-    return {"work": what, "ours": ours_s, "peer": peer, "theirs": peer_s, "ratio": ours_s / peer_s}

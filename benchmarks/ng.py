@@ -8,7 +8,7 @@ from sklearn.metrics import mutual_info_score
 from benchmarks.bench import Bench, Row, Tables, cpu_s, read_tsv
 from pylid.attributes.information import Guessing
 from pylid.attributes.names import ATTRIBUTE_NAMES
-from pylid.cli.inputs import read_tokens
+from pylid.cli.common.inputs import read_tokens
 from pylid.kaldi.data_dir import read_languages
 
 SAMPLED_CALLS = 100

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from hmmlearn.hmm import GaussianHMM
 
-from benchmarks.bench import RECIPE, Bench, Row, Tables, cpu_s, read_tsv
+from benchmarks.bench import RECIPE, Bench, Row, Tables, cpu_s, race_row, read_tsv
 from pylid.hmm.models import moments_of
 from pylid.hmm.training import Shape, cluster_start
 from pylid.hmm.viterbi import search, unit_loop
@@ -64,7 +64,7 @@ def _viterbi() -> Row:
     peer.means_, peer.covars_ = hmms.means.reshape(100, 9), hmms.variances.reshape(100, 9)
     ours_s = cpu_s(lambda: [search(hmms, moments_of(frames), loop).best_path() for _ in range(20)])
     peer_s = cpu_s(lambda: [peer.decode(frames) for _ in range(20)], 2)
-    return _row("best path, 10 minutes of frames", ours_s, "hmmlearn", peer_s)
+    return race_row("best path, 10 minutes of frames", ours_s, "hmmlearn", peer_s)
 
 
 def _mfcc(bench: Bench) -> list[Row]:
@@ -74,7 +74,7 @@ def _mfcc(bench: Bench) -> list[Row]:
     segments, output = f"--segments={train / 'segments'}", f"ark:{bench.work / 'mfcc.ark'}"
     ours_s = bench.command_cpu_s("pylid", "compute-mfcc", segments, wav, output)
     rows = [
-        _row(
+        race_row(
             "`pylid compute-mfcc` on `train`",
             ours_s,
             f"`compute-mfcc-feats {dither}`",
@@ -84,7 +84,3 @@ def _mfcc(bench: Bench) -> list[Row]:
     ]
     cut.unlink()
     return rows
-
-
-def _row(what: str, ours_s: float, peer: str, peer_s: float) -> Row:
-    return {"work": what, "ours": ours_s, "peer": peer, "theirs": peer_s, "times": peer_s / ours_s}

@@ -1,45 +1,68 @@
 """Time and memory on inputs far from the benchmark's size, made by repeating and cutting it."""
 
+import re
 import shutil
+import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import soundfile
 import soxr
 
-from benchmarks.bench import RECIPE, Bench, Cost, Row, Tables
+from benchmarks.bench import LIGHT, RECIPE, Bench, Cost, Row, Tables
 from pylid.kaldi.data_dir import DataDir, Segment, read_data_dir, write_data_dir
 from pylid.kaldi.tables import write_table
 from pylid.sampling import lot
 
-LIGHT = ("--systems", "attributes prosodic_hmm")
+IDENTIFY_IN_PYTHON = """import sys, pylid, soundfile
+pylid.load_model(sys.argv[1]).identify(*soundfile.read(sys.argv[2], dtype="float32"))"""
+
+
+class Job(NamedTuple):
+    """`is_split` if it is one of a step's many, which a grid runs at once."""
+
+    program: str
+    is_split: bool
+    cpu_s: float
+    peak_mb: int
 
 
 def tables(bench: Bench) -> Tables:
     work = bench.work / "scale"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir()
-    model = bench.recipe("default")[0] / "model"
-    yield "One file", _rows(_one_file(bench, work, model))
+    yield "One file", _rows(_one_file(bench, work, bench.recipe("default")[0] / "model"))
 
     train = read_data_dir(bench.corpus / "train")
+    short, relabelled = _one_second_pieces(train), _hundred_languages(train)
     write_data_dir(work / "fifty", _sped_up_copies(train, work / "audio"))
-    write_data_dir(work / "short", _one_second_pieces(train))
-    relabelled = _hundred_languages(train)
+    write_data_dir(work / "short", short)
     write_data_dir(work / "hundred", relabelled)
     write_data_dir(work / "some", relabelled.subset(sorted(relabelled.segments, key=lot)[:200]))
     hundred = ("--train", work / "hundred", "--test", work / "some")
-    costs = {
-        "light run": bench.recipe("light", *LIGHT)[1],
-        "light run, `--nj 1`": bench.run_recipe(work / "1", *LIGHT, "--nj", "1"),
-        "light run, 52 hours": bench.run_recipe(work / "2", *LIGHT, "--train", work / "fifty"),
-        "light run, 100 languages": bench.run_recipe(work / "3", *LIGHT, *hundred),
-        "its model on 100,000 one-second utterances": bench.measure(
-            *(RECIPE / "run.sh", "--work", work / "4", "--test", work / "short"),
-            *("--model", bench.work / "light/exp/model"),
-        ),
+    runs = {
+        "the benchmark": bench.recipe("light", *LIGHT),
+        "`--nj 1`": bench.recipe("one-job", *LIGHT, "--nj", "1"),
+        "52 hours": bench.recipe("fifty", *LIGHT, "--train", work / "fifty"),
+        "100,000 utterances": bench.recipe("short", *LIGHT, "--train", work / "short"),
+        "100 languages": bench.recipe("hundred", *LIGHT, *hundred),
     }
-    yield 'The recipe, with `--systems "attributes prosodic_hmm"`', _rows(costs)
+    jobs = {name: _read_jobs(exp.parent) for name, (exp, _) in runs.items()}
+    yield "The light recipe", [_run_row(name, runs[name][1], jobs[name]) for name in runs]
+    yield "Its CPU s by program", _program_rows(jobs)
+
+    light, many = (runs[name][0] / "model" for name in ("the benchmark", "100 languages"))
+    write_data_dir(work / "few", short.subset(sorted(short.segments, key=lot)[:10_000]))
+    scoring = ("--nj", "2", "--work", work / "scored", "--model", light, "--test", work / "short")
+    costs = {
+        "`run.sh --model`, 100,000 × 1 s": bench.measure(RECIPE / "run.sh", *scoring),
+        "`identify`, 10,000 × 1 s": bench.measure("pylid", "identify", light, work / "few"),
+        "`identify`, 200 utterances": bench.measure("pylid", "identify", light, work / "some"),
+        "the same among 100 languages": bench.measure("pylid", "identify", many, work / "some"),
+    }
+    yield "The light model", _rows(costs)
 
 
 def _one_file(bench: Bench, work: Path, model: Path) -> dict[str, Cost]:
@@ -57,11 +80,47 @@ def _one_file(bench: Bench, work: Path, model: Path) -> dict[str, Cost]:
             ("find-syllables", pitch, energy, *syllables),
             ("compute-attributes", pitch, energy, *syllables, nowhere),
             ("compute-mfcc", wav, nowhere),
+            ("decode-hmms", model / "prosodic_hmm", pitch, energy, nowhere, nowhere),
             ("identify", model, data / "a.wav"),
         ):
             costs[f"`{program}`, {name}"] = bench.measure("pylid", program, *words)
+        python = (sys.executable, "-c", IDENTIFY_IN_PYTHON, model, data / "a.wav")
+        costs[f"`Model.identify`, {name}"] = bench.measure(*python)
         shutil.rmtree(data)
     return costs
+
+
+def _read_jobs(work: Path) -> list[Job]:
+    jobs = []
+    for log in work.rglob("log/*.log"):
+        found = re.search(r"pylid\S* (\S+).*# Used (\S+) CPU s and (\d+)", log.read_text(), re.S)
+        jobs.append(
+            Job(found[1], log.stem.rpartition(".")[2].isdigit(), float(found[2]), int(found[3]))
+        )
+    return jobs
+
+
+def _run_row(name: str, cost: Cost, jobs: list[Job]) -> Row:
+    trainers = [job for job in jobs if job.program.startswith(("train", "analyze"))]
+    return {
+        "training data": name,
+        "CPU s": f"{cost.cpu_s:.0f}",
+        "wall s": f"{cost.wall_s:.0f}",
+        "serial CPU s": f"{cost.cpu_s - sum(job.cpu_s for job in jobs if job.is_split):.0f}",
+        "largest trainer, MB": max(job.peak_mb for job in trainers),
+        "largest other job, MB": max(job.peak_mb for job in jobs if job not in trainers),
+    }
+
+
+def _program_rows(runs: dict[str, list[Job]]) -> list[Row]:
+    spent = {name: Counter[str]() for name in runs}
+    for name, jobs in runs.items():
+        for job in jobs:
+            spent[name][job.program] += job.cpu_s
+    return [
+        {"program": f"`{program}`"} | {name: f"{own[program]:.1f}" for name, own in spent.items()}
+        for program, _ in spent["the benchmark"].most_common()
+    ]
 
 
 def _sped_up_copies(train: DataDir, folder: Path) -> DataDir:

@@ -5,15 +5,21 @@ import shutil
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from pylid.errors import PylidError
 
+# A step's folder starts with these and its logs; see jobs/step.py.
+STAMP = ".stamp"
+OUTSIDE = ".outside"
 
-def numbered_lines(content: bytes, name: str | Path) -> Iterator[tuple[int, str]]:
+
+def numbered_lines(content: bytes | IO[bytes], name: str | Path) -> Iterator[tuple[int, str]]:
     """The stripped lines that are not blank, numbered from 1. `name` is for messages."""
-    for number, line in enumerate(content.splitlines(), 1):
+    chunks = [content] if isinstance(content, bytes) else content
+    for number, line in enumerate(chain.from_iterable(map(bytes.splitlines, chunks)), 1):
         try:
             text = line.removeprefix(BOM_UTF8).decode().strip()  # utf-8-sig is far slower.
         except UnicodeDecodeError:
@@ -58,9 +64,8 @@ def atomic_output(path: Path) -> Iterator[IO[bytes]]:
 
 def check_new_folder(folder: Path, *sources: Path) -> None:
     inside = any(folder.resolve().is_relative_to(source.resolve()) for source in sources)
-    # A step's folder starts with its stamp and its logs.
     present = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    if inside or present - {".stamp", ".outside", "log"}:
+    if inside or present - {STAMP, OUTSIDE, "log"}:
         raise PylidError(f"writing {folder} would alter existing data; name a new folder")
 
 

@@ -1,9 +1,11 @@
 """What the model folders of all systems share: a format version, the languages, and arrays."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -55,14 +57,23 @@ def load_array(path: Path, shape: tuple[int | None, ...]) -> Floats:
     raise PylidError(f"{path} is damaged, or belongs to another model; train the model again")
 
 
+def save_json(path: Path, fields: Mapping[str, object]) -> None:
+    write_lines(path, [json.dumps(fields, indent=1, ensure_ascii=False)])
+
+
+@contextmanager
+def reading_json(path: Path) -> Iterator[Any]:
+    """Yields the file's fields. If the block finds them unfit, the file is called damaged."""
+    try:
+        yield json.loads(path.read_bytes())
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, PylidError):
+        raise PylidError(f"{path} is damaged; copy the model again, or train it again") from None
+
+
 def save_settings(folder: Path, settings: FrontendSettings) -> None:
-    write_lines(folder / "frontend.json", [json.dumps(asdict(settings), indent=1)])
+    save_json(folder / "frontend.json", asdict(settings))
 
 
 def load_settings(folder: Path) -> FrontendSettings:
-    path = folder / "frontend.json"
-    try:
-        fields = json.loads(path.read_bytes())
+    with reading_json(folder / "frontend.json") as fields:
         return FrontendSettings(int(fields["rate_hz"]), fields["min_f0_hz"], fields["max_f0_hz"])
-    except (ValueError, TypeError, KeyError, OverflowError, PylidError):
-        raise PylidError(f"{path} is damaged; copy the model again") from None

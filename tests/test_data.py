@@ -15,7 +15,7 @@ from pylid.corpora.folders import language_clips
 from pylid.corpora.holdout import choose_dev, cut_into_pieces
 from pylid.corpora.sources import compare_with_training
 from pylid.kaldi.data_dir import DataDir, Segment, read_data_dir, write_data_dir
-from pylid.sampling import sample_per_language
+from pylid.sampling import Sample
 
 CLEAN = {
     "wav_scp": "r1 sox a.flac -t wav - |\nr2 b c.wav\n",
@@ -138,9 +138,12 @@ def test_a_capped_sample_ignores_order_and_spares_small_languages(order):
     languages = {str(n): "small" if n < 3 else "big" for n in range(30)}
 
     def sample(numbers):
-        return sample_per_language(((str(n), n + 1) for n in numbers), languages, int, 100)
+        return Sample(int, 100, languages).take((str(n), n + 1) for n in numbers)
 
     assert sample(order) == sample(range(30))
+    asking = Sample(int, 100, languages)
+    assert asking.take((str(n), n + 1) for n in order if asking.wants(str(n))) == sample(order)
+    assert sum(map(asking.wants, [*languages, "unlabelled"])) == len(sample(order))
     assert {"0", "1", "2"} < sample(order).keys()
     assert 50 <= sum(sample(order).values()) - 6 < 80
 

@@ -123,7 +123,9 @@ def test_out_of_fold_margins_have_not_met_their_speaker(tied):
     folds = speaker_folds(speakers, labels)
     assert len(set(zip(speakers, folds, strict=True))) == 18
     relabelled = np.where(folds == 0, (labels + 1) % 3, labels)
-    before, after = (out_of_fold_margins(parts, own, folds, tied) for own in (labels, relabelled))
+    before, after = (
+        out_of_fold_margins(parts, own, folds, tied, parts) for own in (labels, relabelled)
+    )
     np.testing.assert_array_equal(before[folds == 0], after[folds == 0])
     assert not np.allclose(before, after)
 

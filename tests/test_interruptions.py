@@ -10,7 +10,8 @@ import time
 import pytest
 from support import RECIPE, recipe, run, score_files
 
-from pylid.jobs.step import STAMP, Step
+from pylid.files import STAMP
+from pylid.jobs.step import Step
 
 KILLS = 30
 

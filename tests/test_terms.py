@@ -10,9 +10,15 @@ from sklearn.svm import LinearSVC
 from support import RECIPE
 
 from pylid import ATTRIBUTE_NAMES, AttributeSystem, PylidError
-from pylid.attributes.sets import Entry, read_attribute_set, terms_of, write_attribute_set
-from pylid.attributes.svm import train_svms
-from pylid.attributes.terms import PLACES, Factor, Table, Terms
+from pylid.attributes.sets import (
+    PLACES,
+    Entry,
+    Factor,
+    Table,
+    read_attribute_set,
+    write_attribute_set,
+)
+from pylid.attributes.terms import Terms, terms_of
 from pylid.attributes.tokens import (
     RESOLUTIONS,
     Quantiser,
@@ -22,6 +28,7 @@ from pylid.attributes.tokens import (
     to_ids,
     token_symbols,
 )
+from pylid.backend.svm import train_svms
 
 FACTORS = st.builds(Factor, st.integers(0, 2), st.integers(0, 2), st.sampled_from(RESOLUTIONS))
 TABLES = st.builds(

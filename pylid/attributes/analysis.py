@@ -14,7 +14,8 @@ from pylid.attributes.information import (
     z_per_language_pair,
     z_scores,
 )
-from pylid.attributes.sets import KINDS, Entry, terms_of
+from pylid.attributes.sets import KINDS, Entry
+from pylid.attributes.terms import terms_of
 
 UNIGRAM_BINS = (3, 6, 9)
 MIN_SPEAKERS = 5

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pylid.arrays import Floats, Ints
-from pylid.attributes.terms import Table, Terms
+from pylid.attributes.sets import Table
+from pylid.attributes.terms import Terms
 from pylid.attributes.tokens import Tokens, join
 from pylid.kernels import kernel
 

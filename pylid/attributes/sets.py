@@ -1,17 +1,37 @@
 """Attribute sets: the text files that say which terms the SVM counts."""
 
 import difflib
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from pylid.attributes.terms import PLACES, Factor, Table, Terms
 from pylid.attributes.tokens import RESOLUTIONS
 from pylid.errors import PylidError
 from pylid.files import uncommented_lines, write_lines
 
 DEFAULT_TERMS = 5000
+PLACES = ("any", "start", "end")
+
+
+class Factor(NamedTuple):
+    """The bin, out of `bins`, of one attribute in the syllable `lag` before the current one."""
+
+    attribute: int
+    lag: int
+    bins: int
+
+
+class Table(NamedTuple):
+    """The Cartesian product of some factors, at a place in the phrase. Each cell is a term."""
+
+    factors: tuple[Factor, ...]
+    place: str = "any"
+
+    @property
+    def size(self) -> int:
+        return math.prod(factor.bins for factor in self.factors)
 
 
 class Kind(NamedTuple):
@@ -56,10 +76,6 @@ class Entry(NamedTuple):
     def __str__(self) -> str:
         place = [] if self.place == "any" else [f"at={self.place}"]
         return " ".join([self.kind, *self.attributes, f"bins={self.bins}", *place])
-
-
-def terms_of(entries: Sequence[Entry], names: Sequence[str]) -> Terms:
-    return Terms([table for entry in entries for table in entry.tables(names)])
 
 
 def take_terms(ranked: Sequence[Entry], max_terms: int) -> list[Entry]:

@@ -7,8 +7,9 @@ import numpy as np
 
 from pylid.arrays import Floats
 from pylid.attributes.information import Guessing, Speakers, z_per_language_pair
+from pylid.attributes.sets import Factor, Table
 from pylid.attributes.system import SVM_COST, fit_terms, term_vectors
-from pylid.attributes.terms import Factor, Table, Terms
+from pylid.attributes.terms import Terms
 from pylid.attributes.tokens import Tokens, join
 
 ATTRIBUTES = (

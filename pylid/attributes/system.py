@@ -11,8 +11,8 @@ import numpy as np
 
 from pylid.arrays import Floats, Ints
 from pylid.attributes.names import ATTRIBUTE_NAMES
-from pylid.attributes.sets import Entry, read_attribute_set, terms_of, write_attribute_set
-from pylid.attributes.terms import Terms
+from pylid.attributes.sets import Entry, read_attribute_set, write_attribute_set
+from pylid.attributes.terms import Terms, terms_of
 from pylid.attributes.tokens import Quantiser, Tokens, join
 from pylid.errors import PylidError
 from pylid.model_files import load_array, load_languages, save_array, save_languages
@@ -104,7 +104,7 @@ def fit_terms(
 ) -> tuple[Floats, Floats]:
     """Trains on short overlapping pieces: there are many, and they resemble short tests."""
     # Imported here because scoring, which runs as many short jobs, has no use for scipy.
-    from pylid.attributes.svm import train_svms
+    from pylid.backend.svm import train_svms
 
     if len(set(labels)) < 2:
         raise PylidError("training needs speech in two languages or more")

@@ -1,36 +1,15 @@
 """Counting terms: the bag of sounds (Ng et al., section 6)."""
 
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from pylid.arrays import Bools, Floats, Ints
+from pylid.attributes.sets import PLACES, Entry, Factor, Table
 from pylid.attributes.tokens import LEVELS, Tokens
 from pylid.kernels import kernel
 
 MAX_FACTORS = 3
-PLACES = ("any", "start", "end")
-
-
-class Factor(NamedTuple):
-    """The bin, out of `bins`, of one attribute in the syllable `lag` before the current one."""
-
-    attribute: int
-    lag: int
-    bins: int
-
-
-class Table(NamedTuple):
-    """The Cartesian product of some factors, at a place in the phrase. Each cell is a term."""
-
-    factors: tuple[Factor, ...]
-    place: str = "any"
-
-    @property
-    def size(self) -> int:
-        return math.prod(factor.bins for factor in self.factors)
 
 
 class Terms:
@@ -57,6 +36,10 @@ class Terms:
         spans = np.column_stack([starts, ends]).astype(np.int64)
         _count(levels, allowed, spans, self._factors, self._rules, self.bounds, LEVELS, counts)
         return counts
+
+
+def terms_of(entries: Sequence[Entry], names: Sequence[str]) -> Terms:
+    return Terms([table for entry in entries for table in entry.tables(names)])
 
 
 def _where_tables_apply(phrases: Ints) -> Bools:

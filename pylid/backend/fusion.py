@@ -4,7 +4,6 @@ This is multiclass logistic regression in the manner of Brümmer's FoCal, except
 say grows with the amount of speech. With one system it is calibration.
 """
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +11,7 @@ import numpy as np
 
 from pylid.arrays import Floats
 from pylid.backend.scores import has_speech
-from pylid.errors import PylidError
-from pylid.files import write_lines
+from pylid.model_files import reading_json, save_json
 
 # With so much speech a system has its plain weight. It also stands in for an unknown amount.
 REFERENCE_SPEECH_S = 10.0
@@ -56,14 +54,17 @@ class Fusion:
         other = log_likelihoods.mean(axis=1) + margin_basis(speech_s) @ self.margin
         return np.where(has_speech(log_likelihoods), other, 0.0)
 
+    def open_set_ratios(self, log_likelihoods: Floats, speech_s: Floats) -> Floats:
+        return detection_ratios(
+            log_likelihoods, self.other_log_likelihoods(log_likelihoods, speech_s)
+        )
+
     def save(self, path: Path) -> None:
-        fields = {name: np.asarray(value).tolist() for name, value in vars(self).items()}
-        write_lines(path, [json.dumps(fields, indent=1, ensure_ascii=False)])
+        save_json(path, {name: np.asarray(value).tolist() for name, value in vars(self).items()})
 
     @classmethod
     def load(cls, path: Path) -> "Fusion":
-        try:
-            fields = json.loads(path.read_bytes())
+        with reading_json(path) as fields:
             systems, languages = (tuple(map(str, fields[key])) for key in ("systems", "languages"))
             shapes = {
                 "weights": (len(systems),),
@@ -73,11 +74,9 @@ class Fusion:
             }
             arrays = {key: np.array(fields[key], float).reshape(shapes[key]) for key in shapes}
             finite = all(np.isfinite(array).all() for array in arrays.values())
-            if systems and finite and (arrays["half_weight_s"] >= 0).all():
-                return cls(systems, languages, **arrays)
-        except (ValueError, TypeError, KeyError):
-            pass
-        raise PylidError(f"{path} is damaged; copy it again, or rerun stage 10")
+            if not (systems and finite and (arrays["half_weight_s"] >= 0).all()):
+                raise ValueError
+            return cls(systems, languages, **arrays)
 
 
 def growth(speech_s: Floats, half_weight_s: Floats | float) -> Floats:

@@ -2,6 +2,8 @@
 
 import logging
 import math
+import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,32 +66,34 @@ def has_speech(values: Floats) -> Bools:
 
 def read_scores(path: Path) -> Scores:
     """Languages and utterances come back sorted, whatever the order of the lines."""
-    table: dict[tuple[str, str], float] = {}
-    for number, line in numbered_lines(path.read_bytes(), path):
-        try:
-            language, utterance, text = line.split()
-            score = float(text)
-        except ValueError:
-            raise PylidError(
-                f"{path}:{number}: expected 'language utterance score', as in 'tamil u1 -0.5', "
-                f"found '{line}'"
-            ) from None
-        if not math.isfinite(score):
-            raise PylidError(f"{path}:{number}: the score is {text}; give a finite number")
-        if table.setdefault((language, utterance), score) != score:
-            raise PylidError(
-                f"{path}:{number}: a second score for {language} {utterance}; keep one"
-            )
-    languages = tuple(sorted({language for language, _ in table}))
-    utterances = tuple(sorted({utterance for _, utterance in table}))
+    table: dict[str, dict[str, float]] = defaultdict(dict)
+    with path.open("rb") as stream:
+        for number, line in numbered_lines(stream, path):
+            try:
+                language, utterance, text = line.split()
+                score = float(text)
+            except ValueError:
+                raise PylidError(
+                    f"{path}:{number}: expected 'language utterance score', as in 'tamil u1 -0.5', "
+                    f"found '{line}'"
+                ) from None
+            if not math.isfinite(score):
+                raise PylidError(f"{path}:{number}: the score is {text}; give a finite number")
+            if table[language].setdefault(sys.intern(utterance), score) != score:
+                raise PylidError(
+                    f"{path}:{number}: a second score for {language} {utterance}; keep one"
+                )
+    languages, utterances = tuple(sorted(table)), tuple(sorted(set().union(*table.values())))
     if len(languages) < 2:
         raise PylidError(f"{path} must hold scores for two languages or more")
-    try:
-        values = np.array([[table[language, key] for language in languages] for key in utterances])
-    except KeyError as pair:
-        raise PylidError(
-            f"{path} has no line for '{' '.join(pair.args[0])}'; score every pair"
-        ) from None
+    values = np.empty((len(utterances), len(languages)))
+    for column, language in zip(values.T, languages, strict=True):
+        try:
+            column[:] = [table[language][key] for key in utterances]
+        except KeyError as key:
+            raise PylidError(
+                f"{path} has no line for '{language} {key.args[0]}'; score every pair"
+            ) from None
     return Scores(languages, utterances, values)
 
 

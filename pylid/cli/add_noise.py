@@ -14,8 +14,8 @@ import numpy as np
 
 from pylid.analysis import analyze
 from pylid.arrays import Bools, Floats
-from pylid.cli.data_output import write_prepared
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.data_output import write_prepared
+from pylid.cli.common.options import Parser, positive_int
 from pylid.corpora.noise_sources import read_noise_recordings
 from pylid.errors import PylidError
 from pylid.files import atomic_output, check_new_folder

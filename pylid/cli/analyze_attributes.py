@@ -10,6 +10,7 @@ Example: pylid analyze-attributes --phrases=scp:phrases.scp names.txt scp:attrib
 import logging
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,8 @@ from pylid.attributes.names import read_names
 from pylid.attributes.selection import rank
 from pylid.attributes.sets import Entry
 from pylid.attributes.tokens import Quantiser, Tokens
-from pylid.cli.inputs import read_attributes, speakers_of, training_sample
-from pylid.cli.options import Parser, boolean, positive_int
+from pylid.cli.common.inputs import read_attributes, speakers_of, training_sample
+from pylid.cli.common.options import Parser, boolean, positive_int
 from pylid.errors import PylidError
 from pylid.evaluation import plots
 from pylid.evaluation.analysis_tables import analysis_tables, distribution_table
@@ -53,8 +54,8 @@ def run(args: Namespace) -> None:
         raise PylidError(f"{args.names}: over {MAX_ATTRIBUTES} columns; analyse them in parts")
     if args.guesses not in GUESSES or args.seed < 0:
         raise PylidError(f"--guesses must be {GUESSES[0]} to {GUESSES[-1]}, and --seed 0 or more")
-    entries = read_attributes(args.attributes_rspecifier, args.phrases, len(names))
-    sample, languages = training_sample(entries, args.data / "utt2lang", lambda item: len(item[0]))
+    read = partial(read_attributes, args.attributes_rspecifier, args.phrases, len(names))
+    sample, languages = training_sample(read, args.data / "utt2lang", lambda item: len(item[0]))
     matrices = [matrix for matrix, _ in sample.values()]
     quantiser = Quantiser.fit(names, np.concatenate(matrices))
     tokens = [Tokens(quantiser.quantise(matrix), phrases) for matrix, phrases in sample.values()]

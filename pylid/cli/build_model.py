@@ -11,10 +11,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.backend.fusion import Fusion
-from pylid.cli.options import Parser, add_systems, systems_of
+from pylid.cli.common.options import Parser, add_systems, systems_of
 from pylid.errors import PylidError
+from pylid.files import OUTSIDE
 from pylid.frontend.settings import FrontendSettings
-from pylid.jobs.step import OUTSIDE
 from pylid.model_files import OUTSIDE_NOTE, save_languages, save_settings
 
 

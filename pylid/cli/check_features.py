@@ -8,7 +8,7 @@ Example: pylid check-features scp:exp/pitch/train/pitch.scp scp:data/train/feats
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError, naming
 from pylid.files import write_lines
 from pylid.frontend.framing import check_frame_count

@@ -9,7 +9,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.backend.scores import read_score_vectors, write_scores
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.kaldi.data_dir import read_audio_tables
 
 

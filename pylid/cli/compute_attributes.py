@@ -10,8 +10,8 @@ from pathlib import Path
 from pylid.attributes.alignments import from_alignment
 from pylid.attributes.measures import compute_attributes
 from pylid.attributes.names import ATTRIBUTE_UNITS
-from pylid.cli.inputs import checked_contours
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import checked_contours
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError, naming
 from pylid.files import write_lines
 from pylid.kaldi.archives import as_int_vector, read_together, write_archive

@@ -5,8 +5,8 @@ Example: pylid compute-cepstral-f0 --sample-frequency=16000 scp:wav.scp ark,t:-
 
 from argparse import Namespace
 
-from pylid.cli.audio_job import add_audio_arguments, read_audio
-from pylid.cli.options import Parser
+from pylid.cli.common.audio_job import add_audio_arguments, read_audio
+from pylid.cli.common.options import Parser
 from pylid.frontend.cepstral_pitch import cepstral_pitch
 from pylid.frontend.framing import frame_shift, in_blocks
 from pylid.frontend.settings import FrontendSettings

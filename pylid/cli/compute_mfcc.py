@@ -9,8 +9,8 @@ import logging
 from argparse import Namespace
 from dataclasses import fields
 
-from pylid.cli.audio_job import add_audio_arguments, read_audio
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.audio_job import add_audio_arguments, read_audio
+from pylid.cli.common.options import Parser, boolean
 from pylid.frontend.mfcc import MfccSettings, compute_mfcc
 from pylid.kaldi.archives import write_archive
 

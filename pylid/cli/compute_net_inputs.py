@@ -15,8 +15,8 @@ import numpy as np
 
 from pylid.analysis import analyze
 from pylid.arrays import Floats
-from pylid.cli.audio_job import add_audio_arguments, add_f0_arguments, read_audio
-from pylid.cli.options import Parser, whole_number
+from pylid.cli.common.audio_job import add_audio_arguments, add_f0_arguments, read_audio
+from pylid.cli.common.options import Parser, whole_number
 from pylid.errors import PylidError
 from pylid.frontend.framing import parts_of
 from pylid.frontend.perturbation import perturb

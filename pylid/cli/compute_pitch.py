@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pylid.arrays import Floats
-from pylid.cli.audio_job import add_audio_arguments, add_f0_arguments, read_audio
-from pylid.cli.options import Parser
+from pylid.cli.common.audio_job import add_audio_arguments, add_f0_arguments, read_audio
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError, naming
 from pylid.frontend.energy import compute_energy
 from pylid.frontend.framing import count_frames

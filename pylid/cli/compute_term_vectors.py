@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pylid.attributes.sets import read_attribute_set, terms_of
+from pylid.attributes.sets import read_attribute_set
 from pylid.attributes.system import utterance_vector
+from pylid.attributes.terms import terms_of
 from pylid.attributes.tokens import Quantiser
-from pylid.cli.inputs import read_tokens
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import read_tokens
+from pylid.cli.common.options import Parser
 from pylid.kaldi.archives import write_archive
 
 

@@ -7,8 +7,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.attributes.tokens import Quantiser, Tokens, to_ids
-from pylid.cli.inputs import read_attributes
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import read_attributes
+from pylid.cli.common.options import Parser
 from pylid.kaldi.archives import write_archive
 
 

@@ -5,7 +5,7 @@ Example: pylid copy-archive scp:pitch.scp ark,t:- | head
 
 from argparse import Namespace
 
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.options import Parser, boolean
 from pylid.kaldi.archives import read_archive, write_archive
 
 

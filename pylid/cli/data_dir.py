@@ -13,7 +13,7 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.options import Parser, positive_int
 from pylid.corpora.folds import assign_folds
 from pylid.errors import PylidError
 from pylid.files import check_new_folder, new_folder, numbered_lines

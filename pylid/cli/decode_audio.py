@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser, whole_number
+from pylid.cli.common.options import Parser, whole_number
 from pylid.errors import naming
 from pylid.frontend.audio import encode_wav, open_audio, read_span
 

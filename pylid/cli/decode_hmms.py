@@ -8,14 +8,15 @@ Example: pylid decode-hmms --write-lattices=ark,t:lat.TOKENISER.txt exp/prosodic
     scp:pitch.scp scp:energy.scp ark:states.ark ark,t:-
 """
 
+import resource
 from argparse import Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
 
-from pylid.cli.hmm_inputs import add_frame_arguments, read_features
-from pylid.cli.options import Parser, positive_float
+from pylid.cli.common.hmm_inputs import add_frame_arguments, read_features
+from pylid.cli.common.options import Parser, positive_float
 from pylid.errors import PylidError
 from pylid.frontend.framing import FRAME_SHIFT_S
 from pylid.hmm.tokenisers import Tokenisers
@@ -42,6 +43,10 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace) -> None:
     tokenisers = Tokenisers.load(args.tokenisers)
     count = len(tokenisers.languages)
+    # Each tokeniser has up to five files open, and the usual soft limit is 1024 or less.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 5 * count + 50), hard))
     beam = args.lattice_beam if args.write_lattices else None
     with ExitStack() as outputs:
         enter = outputs.enter_context

@@ -8,7 +8,7 @@ Example: pylid evaluate --system=attributes=exp/attributes/scores --output=figur
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser, add_systems, boolean, systems_of
+from pylid.cli.common.options import Parser, add_systems, boolean, systems_of
 from pylid.evaluation.ng_table import describe_table11
 from pylid.evaluation.result_tables import describe, write_results
 from pylid.evaluation.results import read_results

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from pylid.backend.scores import read_scores
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.kaldi.archives import write_archive
 from pylid.kaldi.tables import read_symbols, write_table
 

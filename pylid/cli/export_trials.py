@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.backend.scores import read_scores
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 from pylid.kaldi.data_dir import read_languages
 

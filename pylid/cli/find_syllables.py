@@ -12,8 +12,8 @@ from argparse import Namespace
 
 from pylid.attributes.alignments import adopt_alignment, to_alignment
 from pylid.attributes.syllables import find_syllables
-from pylid.cli.inputs import checked_contours
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import checked_contours
+from pylid.cli.common.options import Parser
 from pylid.errors import naming
 from pylid.kaldi.archives import as_int_vector, read_together, write_archive
 

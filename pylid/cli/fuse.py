@@ -20,7 +20,7 @@ from pylid.arrays import Floats
 from pylid.backend.fusion import REFERENCE_SPEECH_S, Fusion, detection_ratios
 from pylid.backend.fusion_training import train_fusion
 from pylid.backend.scores import Scores, has_speech, read_scores, read_speech_s, write_scores
-from pylid.cli.options import Parser, add_systems, boolean, positive_float, systems_of
+from pylid.cli.common.options import Parser, add_systems, boolean, positive_float, systems_of
 from pylid.errors import PylidError
 from pylid.kaldi.data_dir import read_languages
 
@@ -66,9 +66,7 @@ def run(args: Namespace) -> None:
         outputs = {"raw": fused} if args.write_raw else {}
         if name in args.tests:
             outputs["."] = detection_ratios(fused)
-            outputs["open_set"] = detection_ratios(
-                fused, fusion.other_log_likelihoods(fused, scored.speech_s)
-            )
+            outputs["open_set"] = fusion.open_set_ratios(fused, scored.speech_s)
         for folder, values in outputs.items():
             write_scores(
                 args.output / folder / f"{name}.txt", Scores(languages, scored.utterances, values)

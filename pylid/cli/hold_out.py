@@ -8,8 +8,8 @@ Example: pylid hold-out --part=dev data/local/corpus data/dev
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.data_output import write_prepared
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.data_output import write_prepared
+from pylid.cli.common.options import Parser, boolean
 from pylid.corpora.holdout import choose_dev, cut_into_pieces
 from pylid.errors import PylidError
 from pylid.files import check_new_folder

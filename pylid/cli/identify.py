@@ -17,7 +17,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.options import Parser, boolean
 from pylid.corpora.arguments import Utterance, read_argument
 from pylid.model import DEFAULT_SYSTEM, OTHER, Identification, load_model
 

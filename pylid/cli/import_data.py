@@ -6,8 +6,8 @@ Example: pylid import-data --training=data/train corpus/test data/test
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.data_output import add_piece_argument, write_prepared
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.data_output import add_piece_argument, write_prepared
+from pylid.cli.common.options import Parser, boolean
 from pylid.corpora.clips import PIECE_S
 from pylid.corpora.sources import compare_with_training, read_source
 from pylid.files import check_new_folder

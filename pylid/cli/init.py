@@ -13,7 +13,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import pylid
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.options import Parser, boolean
 from pylid.errors import PylidError
 from pylid.files import check_new_folder, new_folder, write_lines
 

@@ -9,7 +9,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.analysis import Speech, analyze
-from pylid.cli.options import Parser, positive_float
+from pylid.cli.common.options import Parser, positive_float
 from pylid.errors import PylidError, naming
 from pylid.evaluation.plots import save_figure
 from pylid.evaluation.utterance import syllable_table, syllable_tiers, text_grid, utterance_figure

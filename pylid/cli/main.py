@@ -8,7 +8,7 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 
 # Each is the module of that name in this package, imported only when it runs.

@@ -8,7 +8,7 @@ Example: pylid make-folds --folds=5 data/local/corpus data/local/folds
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.options import Parser, positive_int
 from pylid.corpora.folds import assign_folds
 from pylid.errors import PylidError
 from pylid.files import check_new_folder, write_lines

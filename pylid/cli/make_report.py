@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from pylid.backend.scores import read_speech_s
-from pylid.cli.options import Parser, add_systems, boolean, systems_of
+from pylid.cli.common.options import Parser, add_systems, boolean, systems_of
 from pylid.evaluation.plots import save_figure
 from pylid.evaluation.report import Background, Size, draw_figures, render
 from pylid.evaluation.results import read_results, read_speakers

@@ -6,8 +6,8 @@ Example: pylid prepare-corpus --languages=en,fr common-voice cv-corpus-17.0 data
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.data_output import add_piece_argument, write_prepared
-from pylid.cli.options import Parser
+from pylid.cli.common.data_output import add_piece_argument, write_prepared
+from pylid.cli.common.options import Parser
 from pylid.corpora import nist, public
 from pylid.corpora.clips import PIECE_S, build_data_dir
 from pylid.corpora.folders import unexpected

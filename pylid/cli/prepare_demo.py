@@ -6,7 +6,7 @@ Example: pylid prepare-demo unpacked data/local/demo
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.corpora.demo import prepare_demo
 
 

@@ -9,8 +9,8 @@ Example: pylid prepare-phones corpus/transcribed data/phones data/train data/dev
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.data_output import write_prepared
-from pylid.cli.options import Parser
+from pylid.cli.common.data_output import write_prepared
+from pylid.cli.common.options import Parser
 from pylid.corpora.sources import read_source
 from pylid.corpora.transcripts import choose_transcribed, read_transcripts
 from pylid.files import check_new_folder

@@ -10,7 +10,7 @@ Example: pylid run-jobs JOB=1:4 log/hello.JOB.log echo hello from JOB
 
 from argparse import Namespace
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 from pylid.jobs.local import run_locally
 from pylid.jobs.request import parse_request

@@ -7,8 +7,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from pylid.attributes.system import AttributeSystem
-from pylid.cli.inputs import read_tokens
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import read_tokens
+from pylid.cli.common.options import Parser
 from pylid.kaldi.archives import write_archive
 
 

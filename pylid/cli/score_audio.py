@@ -15,7 +15,7 @@ import numpy as np
 
 from pylid.backend.fusion import detection_ratios
 from pylid.backend.scores import Scores, write_scores
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 from pylid.kaldi.tables import write_table
 from pylid.kaldi.waves import read_utterances
@@ -54,9 +54,7 @@ def run(args: Namespace) -> None:
         outputs = {
             "raw": raw.get(system, fused),
             "scores": detection_ratios(fused),
-            "scores/open_set": detection_ratios(
-                fused, fusion.other_log_likelihoods(fused, speech_s)
-            ),
+            "scores/open_set": fusion.open_set_ratios(fused, speech_s),
         }
         for folder, values in outputs.items():
             path = args.output / system / folder / f"{args.name}.txt"

@@ -5,19 +5,16 @@ Example: pylid score-discriminants --write-decisions=decisions.txt exp/combined_
 """
 
 from argparse import Namespace
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from pylid.arrays import Floats
-from pylid.cli.options import Parser, boolean
-from pylid.cli.part_inputs import add_tied_argument, read_labelled, read_parts, with_speech
-from pylid.frontend.framing import windows
+from pylid.cli.common.options import Parser, boolean
+from pylid.cli.common.part_inputs import add_tied_argument, read_labelled, read_parts, with_speech
 from pylid.hmm.discriminants import (
     Discriminants,
     decide,
-    out_of_fold_margins,
+    out_of_fold,
     scores_of,
     speaker_folds,
 )
@@ -25,6 +22,8 @@ from pylid.kaldi.archives import write_archive
 from pylid.kaldi.data_dir import read_audio_tables, read_data_dir
 from pylid.kaldi.tables import write_table
 from pylid.model_files import load_languages
+
+_BLOCK_MARGINS = 1 << 20
 
 
 def add_arguments(parser: Parser) -> None:
@@ -44,18 +43,21 @@ def run(args: Namespace) -> None:
         data = read_data_dir(args.data)
         languages, keys, parts, labels = with_speech(read_labelled(vectors, data))
         folds = speaker_folds([data.speakers[key] for key in keys], labels)
-        blocks: Iterable[Floats] = [out_of_fold_margins(parts, labels, folds, args.tied)]
+        fitted = list(out_of_fold(parts, labels, folds, args.tied))
     else:
         keys = sorted(read_audio_tables(args.data)[1])
-        discriminants = Discriminants.load(args.model, len(vectors), len(languages))
         parts = read_parts(vectors, keys, languages)
-        blocks = (discriminants.margins(parts[rows]) for rows in windows(len(keys), 500))
-    outcomes = (each for own in blocks for each in zip(scores_of(own), decide(own), strict=True))
-    winners = {}
+        whole = Discriminants.load(args.model, len(vectors), len(languages))
+        fitted = [(np.arange(len(keys)), whole)]
+
+    scores, winners = np.zeros((len(keys), len(languages)), np.float32), np.zeros(len(keys), int)
+    for rows, discriminants in fitted:
+        for block in np.array_split(rows, 1 + len(rows) * len(languages) ** 2 // _BLOCK_MARGINS):
+            margins = discriminants.margins(parts[block])
+            scores[block], winners[block] = scores_of(margins), decide(margins)
     with write_archive(args.scores_wspecifier) as write:
-        for key, (scores, winner) in zip(keys, outcomes, strict=True):
-            write(key, scores.astype(np.float32))
-            if winner >= 0:
-                winners[key] = languages[winner]
+        for key, vector in zip(keys, scores, strict=True):
+            write(key, vector)
     if args.write_decisions:
-        write_table(args.write_decisions, winners)
+        decided = zip(keys, winners, strict=True)
+        write_table(args.write_decisions, {key: languages[n] for key, n in decided if n >= 0})

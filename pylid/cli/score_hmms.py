@@ -7,8 +7,8 @@ Example: pylid score-hmms exp/prosodic_hmm/model scp:pitch.scp scp:energy.scp \\
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.hmm_inputs import add_path_arguments, read_decoded
-from pylid.cli.options import Parser
+from pylid.cli.common.hmm_inputs import add_path_arguments, read_decoded
+from pylid.cli.common.options import Parser
 from pylid.hmm.system import HmmSystem, raw_scores
 from pylid.kaldi.archives import write_archive
 

@@ -7,7 +7,7 @@ Example: pylid score-net --write-embeddings=ark:vectors.ark exp/contour_net/mode
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import naming
 from pylid.kaldi.archives import as_matrix, read_archive, write_archive
 from pylid.neural import require_torch

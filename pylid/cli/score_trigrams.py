@@ -6,8 +6,8 @@ Example: pylid score-trigrams --lattices exp/trigrams ark:lattices.txt ark,t:-
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
-from pylid.cli.token_inputs import add_token_arguments, read_sequences
+from pylid.cli.common.options import Parser
+from pylid.cli.common.token_inputs import add_token_arguments, read_sequences
 from pylid.hmm.trigrams import Trigrams
 from pylid.kaldi.archives import write_archive
 from pylid.kaldi.tables import read_symbols

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pylid.attributes.names import read_names
 from pylid.attributes.sets import DEFAULT_TERMS, read_attribute_set, take_terms, write_attribute_set
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.options import Parser, positive_int
 from pylid.errors import PylidError
 
 

@@ -9,13 +9,13 @@ import math
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.options import Parser, positive_int
 from pylid.files import write_lines
 from pylid.jobs.split import split_evenly
 from pylid.kaldi.data_dir import group_by_value, read_audio_tables, read_languages
 from pylid.kaldi.locations import path_behind
 from pylid.kaldi.tables import read_table, write_table
-from pylid.sampling import sample_per_language
+from pylid.sampling import Sample
 
 MAX_SAMPLE_S = 30_000
 
@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
     table = read_table(args.source, str)
     if args.sample:
         speech_s = read_table(args.source.with_name("speech.txt"), float).items()
-        kept = sample_per_language(speech_s, read_languages(args.sample), math.ceil, MAX_SAMPLE_S)
+        kept = Sample[float](math.ceil, MAX_SAMPLE_S, read_languages(args.sample)).take(speech_s)
         table = {key: table[key] for key in kept}
     print(_split_table(table, args.nj, args.output))
 

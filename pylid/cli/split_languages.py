@@ -11,7 +11,7 @@ Example: pylid split-languages split --source phones/utt2lang phones/text phones
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.kaldi.data_dir import group_by_value, read_languages
 from pylid.kaldi.tables import read_table, write_table
 from pylid.model_files import save_languages

@@ -11,7 +11,7 @@ Example: pylid step --input=data/train/wav.scp --setting=--max-f0=500 begin exp/
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 from pylid.jobs.step import Step, lock
 

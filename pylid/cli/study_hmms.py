@@ -11,8 +11,8 @@ from argparse import Namespace
 from collections import defaultdict
 from pathlib import Path
 
-from pylid.cli.options import Parser, boolean
-from pylid.cli.part_inputs import add_tied_argument, read_labelled, read_parts, with_speech
+from pylid.cli.common.options import Parser, boolean
+from pylid.cli.common.part_inputs import add_tied_argument, read_labelled, read_parts, with_speech
 from pylid.errors import PylidError
 from pylid.evaluation.plots import line_style, panels, save_figure
 from pylid.files import write_tsv

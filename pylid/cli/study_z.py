@@ -8,6 +8,7 @@ Example: pylid study-z bin_edges.txt scp:train/tokens.scp data/train exp/study \
 
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,8 @@ from scipy import stats
 from pylid.arrays import Floats
 from pylid.attributes.study import ATTRIBUTES, Trial, run_trials
 from pylid.attributes.tokens import Quantiser
-from pylid.cli.inputs import read_tokens, speakers_of, training_sample
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import read_tokens, speakers_of, training_sample
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError
 from pylid.evaluation import plots
 from pylid.evaluation.metrics import pairwise_accuracies
@@ -38,10 +39,8 @@ def run(args: Namespace) -> None:
     names = Quantiser.load(args.bin_edges).names
     if len(args.tests) % 2 or not set(ATTRIBUTES) <= set(names):
         raise PylidError("give the tokens of the 93 attributes, and each test set as TOKENS DATA")
-    tokens = read_tokens(args.tokens_rspecifier, len(names))
-    sample, languages = training_sample(
-        tokens, args.data / "utt2lang", lambda item: len(item.levels)
-    )
+    read = partial(read_tokens, args.tokens_rspecifier, len(names))
+    sample, languages = training_sample(read, args.data / "utt2lang", lambda item: len(item.levels))
     tests, truths = {}, {}
     for rspecifier, data in zip(args.tests[::2], map(Path, args.tests[1::2]), strict=True):
         heard = {key: item for key, item in read_tokens(rspecifier, len(names)) if len(item.levels)}

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from pylid.analysis import analyze
-from pylid.cli.options import Parser, positive_int
+from pylid.cli.common.options import Parser, positive_int
 from pylid.errors import PylidError
 from pylid.files import write_tsv
 from pylid.hmm.combined import DOMAINS, CombinedSystem

@@ -6,13 +6,14 @@ Example: pylid train-attributes exp/quantiser/bin_edges.txt conf/attribute_sets/
 
 import logging
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from pylid.attributes.sets import read_attribute_set
 from pylid.attributes.system import SVM_COST, AttributeSystem
 from pylid.attributes.tokens import Quantiser
-from pylid.cli.inputs import read_tokens, training_sample
-from pylid.cli.options import Parser, positive_float
+from pylid.cli.common.inputs import read_tokens, training_sample
+from pylid.cli.common.options import Parser, positive_float
 
 
 def add_arguments(parser: Parser) -> None:
@@ -29,8 +30,8 @@ def add_arguments(parser: Parser) -> None:
 def run(args: Namespace) -> None:
     quantiser = Quantiser.load(args.bin_edges)
     entries = read_attribute_set(args.attribute_set, quantiser.names)
-    tokens = read_tokens(args.tokens_rspecifier, len(quantiser.names))
-    sample, languages = training_sample(tokens, args.utt2lang, lambda item: len(item.levels))
+    read = partial(read_tokens, args.tokens_rspecifier, len(quantiser.names))
+    sample, languages = training_sample(read, args.utt2lang, lambda item: len(item.levels))
     utterances = list(sample.values())
     system = AttributeSystem.train(quantiser, entries, utterances, languages, args.svm_cost)
     system.save(args.model)

@@ -8,8 +8,8 @@ Example: pylid train-discriminants exp/prosodic_hmm exp/phonetic_hmm data/dev ex
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
-from pylid.cli.part_inputs import add_tied_argument, read_labelled, with_speech
+from pylid.cli.common.options import Parser
+from pylid.cli.common.part_inputs import add_tied_argument, read_labelled, with_speech
 from pylid.hmm.combined import CombinedSystem
 from pylid.hmm.discriminants import Discriminants
 from pylid.hmm.system import HmmSystem

@@ -8,12 +8,12 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.hmm_inputs import add_path_arguments, read_decoded
-from pylid.cli.options import Parser, boolean, positive_int
-from pylid.hmm.system import HmmSystem
+from pylid.cli.common.hmm_inputs import add_path_arguments, read_decoded
+from pylid.cli.common.options import Parser, boolean, positive_int
+from pylid.hmm.system import Decoded, HmmSystem
 from pylid.hmm.tokenisers import Tokenisers
 from pylid.kaldi.data_dir import read_languages
-from pylid.sampling import sample_per_language
+from pylid.sampling import Sample
 
 
 def add_arguments(parser: Parser) -> None:
@@ -33,7 +33,7 @@ def run(args: Namespace) -> None:
     tokenisers = Tokenisers.load(args.tokenisers)
     languages = read_languages(args.utt2lang)
     entries = (entry for entry in read_decoded(args, tokenisers) if entry[1].decodings)
-    sample = sample_per_language(entries, languages, lambda own: len(own.values), args.max_frames)
+    sample = Sample[Decoded](lambda own: len(own.values), args.max_frames, languages).take(entries)
     labels = [languages[key] for key in sample]
     system = HmmSystem.train(tokenisers, [*sample.values()], labels, pprlm=args.pprlm, svm=args.svm)
     system.save(args.model)

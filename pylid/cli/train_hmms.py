@@ -8,14 +8,13 @@ Example: pylid train-hmms --source=mfcc --spectral=scp:mfcc.scp --text=text \\
 """
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from pylid.arrays import Floats
+from pylid.cli.common.hmm_inputs import add_frame_arguments, read_features
+from pylid.cli.common.options import Parser, boolean, positive_int
 from pylid.cli.compute_mfcc import add_mfcc_arguments, mfcc_settings
-from pylid.cli.hmm_inputs import add_frame_arguments, read_features
-from pylid.cli.options import Parser, boolean, positive_int
 from pylid.errors import PylidError
 from pylid.files import write_lines
 from pylid.frontend.normalisation import NORMALISATIONS
@@ -25,7 +24,7 @@ from pylid.hmm.tokenisers import EPSILON, Tokeniser
 from pylid.hmm.training import Shape
 from pylid.hmm.units import phone_units, self_taught_units
 from pylid.kaldi.tables import read_table
-from pylid.sampling import sample_per_language
+from pylid.sampling import Sample
 
 PROSODIC_SHAPE = Shape(units=20, states=5, gaussians=1, iterations=8)
 PHONETIC_SHAPE = Shape(units=40, states=3, gaussians=2, iterations=8)
@@ -66,9 +65,12 @@ def run(args: Namespace) -> None:
         args.source, args.normalisation, slopes, frontend, mfcc_settings(args)
     )
 
-    entries = ((key, features.values) for key, features, _ in read_features(args, settings))
     max_frames = args.max_frames or (PROSODIC_FRAMES if is_prosodic else PHONETIC_FRAMES)
-    sample = _sample((entry for entry in entries if not text or entry[0] in text), max_frames)
+    drawn = Sample[Floats](len, max_frames, dict.fromkeys(text, "") or None)
+    entries = read_features(args, settings, wanted=drawn.wants)
+    sample = drawn.take((key, features.values) for key, features, _ in entries)
+    if not sample:
+        raise PylidError("no training utterance of this language holds speech; check its audio")
     warnings: list[str] = []
     if text:
         names, hmms, warnings = phone_units([*sample.values()], [text[k] for k in sample], shape)
@@ -76,19 +78,6 @@ def run(args: Namespace) -> None:
         names, hmms = self_taught_units([*sample.values()], shape)
     Tokeniser(settings, tuple(names), hmms).save(args.tokeniser)
     write_lines(args.tokeniser / "warnings.txt", [f"with {min(sample)}: {w}" for w in warnings])
-
-
-def _sample(entries: Iterable[tuple[str, Floats]], max_frames: int) -> dict[str, Floats]:
-    one_language = {"": ""}
-
-    def labelled() -> Iterator[tuple[str, Floats]]:
-        for key, values in entries:
-            one_language[key] = ""
-            yield key, values
-
-    if sample := sample_per_language(labelled(), one_language, len, max_frames):
-        return sample
-    raise PylidError("no training utterance of this language holds speech; check its audio")
 
 
 def _phones(text: str) -> list[str]:

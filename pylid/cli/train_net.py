@@ -10,8 +10,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from pylid.cli.inputs import speakers_of
-from pylid.cli.options import Parser, boolean, positive_float, positive_int, whole_number
+from pylid.cli.common.inputs import speakers_of
+from pylid.cli.common.options import Parser, boolean, positive_float, positive_int, whole_number
 from pylid.errors import PylidError
 from pylid.kaldi.data_dir import read_languages
 from pylid.kaldi.row_reader import index_matrices

@@ -6,14 +6,15 @@ Example: pylid train-quantiser names.txt scp:attributes.scp data/train/utt2lang 
 """
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from pylid.attributes.names import read_names
 from pylid.attributes.tokens import Quantiser, token_symbols
-from pylid.cli.inputs import read_attributes, training_sample
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import read_attributes, training_sample
+from pylid.cli.common.options import Parser
 from pylid.kaldi.tables import write_symbols
 
 
@@ -26,8 +27,8 @@ def add_arguments(parser: Parser) -> None:
 
 def run(args: Namespace) -> None:
     names = list(read_names(args.names))
-    entries = read_attributes(args.attributes_rspecifier, None, len(names))
-    sample, _ = training_sample(entries, args.utt2lang, lambda item: len(item[0]))
+    read = partial(read_attributes, args.attributes_rspecifier, None, len(names))
+    sample, _ = training_sample(read, args.utt2lang, lambda item: len(item[0]))
     attributes = np.concatenate([matrix for matrix, _ in sample.values()])
     Quantiser.fit(names, attributes).save(args.output / "bin_edges.txt")
     write_symbols(args.output / "tokens.txt", token_symbols(names))

@@ -7,8 +7,8 @@ Example: pylid train-trigrams --lattices phones.txt 'ark:lattice-copy ark:lat.1 
 from argparse import Namespace
 from pathlib import Path
 
-from pylid.cli.options import Parser
-from pylid.cli.token_inputs import add_token_arguments, read_sequences
+from pylid.cli.common.options import Parser
+from pylid.cli.common.token_inputs import add_token_arguments, read_sequences
 from pylid.errors import PylidError
 from pylid.hmm.trigrams import MAX_SYMBOLS, Trigrams
 from pylid.kaldi.data_dir import group_by_value, read_languages

@@ -7,7 +7,7 @@ from pylid.corpora.clips import piece_id
 from pylid.errors import PylidError
 from pylid.kaldi.data_dir import TO_THE_END, DataDir, Segment, group_by_value
 from pylid.kaldi.waves import duration_s
-from pylid.sampling import lot, sample_per_language
+from pylid.sampling import Sample, lot
 
 DEV_SHARE = 0.15
 MAX_DEV_SHARE_OF_UTTERANCES = 0.25
@@ -78,7 +78,7 @@ def cut_into_pieces(data: DataDir, on_skip: Callable[[str, str], None]) -> DataD
             pieces.languages[name] = data.languages[key]
     # Calibration has few parameters, and its cost grows with pieces times languages.
     every = ((key, key) for key in pieces.segments)
-    return pieces.subset(sample_per_language(every, pieces.languages, bool, MAX_PIECES))
+    return pieces.subset(Sample[str](bool, MAX_PIECES, pieces.languages).take(every))
 
 
 def _choose_groups(groups: Iterable[str], held: set[str], staying: set[str]) -> set[str]:

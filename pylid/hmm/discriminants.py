@@ -3,7 +3,7 @@
 `parts` is (utterances, domains, 2, languages): the acoustic and the trigram scores.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -78,22 +78,25 @@ def scores_of(margins: Floats) -> Floats:
     return np.asarray(margins.mean(axis=2))
 
 
-def out_of_fold_margins(
-    parts: Floats, labels: Ints, folds: Ints, tied: bool, scored: Floats | None = None
-) -> Floats:
-    """Each utterance's margins, from discriminants that have not met its fold.
-
-    They are fitted on `parts`, and applied to `scored`: by default the same, or a noisy version.
-    """
-    scored = parts if scored is None else scored
+def out_of_fold(
+    parts: Floats, labels: Ints, folds: Ints, tied: bool
+) -> Iterator[tuple[Ints, Discriminants]]:
+    """The rows of each fold, with discriminants that have not met them."""
     usable = all_have_speech(parts)
-    margins = np.zeros((len(parts), parts.shape[-1], parts.shape[-1]))
     for fold in np.unique(folds):
         held = folds == fold
         # A language that lies wholly in this fold has to stay in.
         fitted = usable & (~held | ~np.isin(labels, labels[usable & ~held]))
-        discriminants = Discriminants.fit(parts[fitted], labels[fitted], tied)
-        margins[held] = discriminants.margins(scored[held])
+        yield np.flatnonzero(held), Discriminants.fit(parts[fitted], labels[fitted], tied)
+
+
+def out_of_fold_margins(
+    parts: Floats, labels: Ints, folds: Ints, tied: bool, scored: Floats
+) -> Floats:
+    """Discriminants are fitted on `parts`, and applied to `scored`: the same, or noisy."""
+    margins = np.zeros((len(parts), parts.shape[-1], parts.shape[-1]))
+    for rows, discriminants in out_of_fold(parts, labels, folds, tied):
+        margins[rows] = discriminants.margins(scored[rows])
     return margins
 
 

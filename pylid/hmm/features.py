@@ -1,6 +1,5 @@
 """What the HMMs hear: the speech frames alone, normalised, with their time derivatives."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +8,6 @@ import numpy as np
 
 from pylid.arrays import Floats, Ints
 from pylid.errors import PylidError
-from pylid.files import write_lines
 from pylid.frontend.cepstral_pitch import cepstral_pitch
 from pylid.frontend.framing import check_frame_count, windows
 from pylid.frontend.mfcc import MfccSettings, compute_mfcc
@@ -17,6 +15,7 @@ from pylid.frontend.normalisation import NORMALISATIONS, deltas, normalise_with_
 from pylid.frontend.settings import FrontendSettings
 from pylid.frontend.speech import detect_speech
 from pylid.hmm.models import moments_of
+from pylid.model_files import reading_json, save_json
 
 SOURCES = ("tracker", "cepstral", "mfcc")
 # The paper normalises utterances of about 3 s. Longer ones are cut, so that all lengths look alike.
@@ -98,18 +97,14 @@ class FeatureSettings:
         return np.hstack([values, *(deltas(values[:, : statics.shape[1]], r) for r in reaches)])
 
     def save(self, folder: Path) -> None:
-        write_lines(folder / "features.json", [json.dumps(asdict(self), indent=1)])
+        save_json(folder / "features.json", asdict(self))
 
     @classmethod
     def load(cls, folder: Path) -> "FeatureSettings":
-        path = folder / "features.json"
-        try:
-            saved = json.loads(path.read_bytes())
+        with reading_json(folder / "features.json") as saved:
             frontend = FrontendSettings(**saved.pop("frontend"))
             mfcc = MfccSettings(**saved.pop("mfcc"))
             return cls(**saved, frontend=frontend, mfcc=mfcc)
-        except (ValueError, TypeError, KeyError, AttributeError, PylidError):
-            raise PylidError(f"{path} is damaged; train the model again") from None
 
 
 def _prosody(energy: Floats, f0_hz: Floats, reliability: Floats) -> Floats:

@@ -176,7 +176,7 @@ def _supervector_size(tokenisers: Tokenisers) -> int:
 def _train_svm(tokenisers: Tokenisers, utterances: Sequence[Decoded], labels: list[int]) -> Floats:
     """Trains on windows: there are many, and they resemble short tests."""
     # Imported here because scoring has no use for scipy's optimisers.
-    from pylid.attributes.svm import train_svms
+    from pylid.backend.svm import train_svms
 
     size, count = _supervector_size(tokenisers), len(tokenisers.languages)
     by_language: list[list[tuple[Decoded, slice]]] = [[] for _ in range(count)]

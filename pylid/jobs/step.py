@@ -16,11 +16,10 @@ from typing import Any
 
 import pylid
 from pylid.errors import PylidError
+from pylid.files import OUTSIDE, STAMP
 from pylid.kaldi.locations import path_behind
 from pylid.kaldi.tables import read_table
 
-STAMP = ".stamp"
-OUTSIDE = ".outside"
 # These are told apart by content; audio and archives by size and time of change.
 _TEXT_SUFFIXES = ("", ".scp", ".txt", ".tsv", ".json", ".conf", ".csv")
 

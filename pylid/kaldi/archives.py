@@ -3,7 +3,7 @@
 import logging
 import re
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TypeAlias, TypeVar
@@ -12,37 +12,39 @@ import numpy as np
 
 from pylid.errors import PylidError
 from pylid.kaldi.objects import Object, encode_object, read_object
-from pylid.kaldi.specifiers import parse_read_specifier, parse_write_specifier
+from pylid.kaldi.specifiers import ReadSpecifier, parse_read_specifier, parse_write_specifier
 from pylid.kaldi.streams import open_input, open_output
 from pylid.kaldi.tables import read_table
 
 Entry = TypeVar("Entry")
 Writer: TypeAlias = Callable[[str, Object], None]
+Wanted: TypeAlias = Callable[[str], bool]
 
 MAX_KEY_BYTES = 4096
 _ROW_OVERSHOOT = 3  # Kaldi lets a range end this far past the matrix.
 
 
+def every_key(key: str) -> bool:
+    return True
+
+
 def read_archive(rspecifier: str) -> Iterator[tuple[str, Object]]:
     """The entries in order. NaN and infinite values are refused."""
-    specifier = parse_read_specifier(rspecifier)
-    if not specifier.is_script:
-        yield from read_entries(specifier.source, _read_finite)
-        return
-    reader = _LocationReader()
-    for key, location in read_table(specifier.source, str).items():
-        try:
-            yield key, reader.read(location)
-        except (PylidError, OSError) as reason:
-            if not specifier.permissive:
-                raise PylidError(f"{specifier.source}: {key}: {reason}") from None
-            logging.warning("skipped %s: %s", key, reason)
+    return ((key, array) for key, (array,) in read_together(rspecifier))
 
 
-def read_together(first: str, *others: str) -> Iterator[tuple[str, list[Object]]]:
-    """Each entry of the first archive, with the entries of the others that have its key."""
-    lookups = [open_lookup(rspecifier) for rspecifier in others]
-    for key, array in read_archive(first):
+def read_together(
+    first: str, *others: str, wanted: Wanted = every_key
+) -> Iterator[tuple[str, list[Object]]]:
+    """Each wanted entry of the first archive, with the entries of the others that have its key."""
+    specifier, locations = parse_read_specifier(first), None
+    if specifier.is_script:
+        locations = read_table(specifier.source, str)
+        entries = _read_locations(specifier, locations, wanted)
+    else:
+        entries = (each for each in read_entries(specifier.source, _read_finite) if wanted(each[0]))
+    lookups = [open_lookup(rspecifier, locations) for rspecifier in others]
+    for key, array in entries:
         arrays = [array]
         for rspecifier, find in zip(others, lookups, strict=True):
             if (found := find(key)) is None:
@@ -119,10 +121,13 @@ def _scattering_writer(script: str, encode: Callable[[Object], bytes]) -> Writer
     return write
 
 
-def open_lookup(rspecifier: str) -> Callable[[str], Object | None]:
+def open_lookup(
+    rspecifier: str, keys: Container[str] | None = None
+) -> Callable[[str], Object | None]:
+    """Given the `keys` that will be asked for, a job need not hold the table of a whole corpus."""
     specifier = parse_read_specifier(rspecifier)
     if specifier.is_script:
-        locations, reader = read_table(specifier.source, str), _LocationReader()
+        locations, reader = read_table(specifier.source, str, keys), _LocationReader()
 
         def find_in_script(key: str) -> Object | None:
             try:
@@ -160,6 +165,19 @@ def _read_finite(stream: IO[bytes]) -> Object:
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise PylidError("holds NaN or infinite values; remove this entry or make it again")
     return array
+
+
+def _read_locations(
+    specifier: ReadSpecifier, locations: Mapping[str, str], wanted: Wanted
+) -> Iterator[tuple[str, Object]]:
+    reader = _LocationReader()
+    for key in filter(wanted, locations):
+        try:
+            yield key, reader.read(locations[key])
+        except (PylidError, OSError) as reason:
+            if not specifier.permissive:
+                raise PylidError(f"{specifier.source}: {key}: {reason}") from None
+            logging.warning("skipped %s: %s", key, reason)
 
 
 class _LocationReader:

@@ -1,6 +1,6 @@
 """Kaldi's text tables: lines of `key value`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,13 +11,18 @@ from pylid.kaldi.streams import open_input
 Value = TypeVar("Value")
 
 
-def read_table(source: str | Path, parse: Callable[[str], Value]) -> dict[str, Value]:
-    """A table in the order of its lines. `parse` raises ValueError, with a reason, on bad text."""
-    with open_input(source) as stream:
-        content = stream.read()
+def read_table(
+    source: str | Path, parse: Callable[[str], Value], keys: Container[str] | None = None
+) -> dict[str, Value]:
+    """A table in the order of its lines: all of it, or that of some `keys`.
+
+    `parse` raises ValueError, with a reason, on bad text.
+    """
     table: dict[str, Value] = {}
-    for number, line in numbered_lines(content, source):
+    for number, line in _lines_of(source):
         key, *rest = line.split(maxsplit=1)
+        if keys is not None and key not in keys:
+            continue
         if not rest:
             raise PylidError(f"{source}:{number}: '{key}' has no value; write lines of 'key value'")
         try:
@@ -30,6 +35,11 @@ def read_table(source: str | Path, parse: Callable[[str], Value]) -> dict[str, V
                 "keep one"
             )
     return table
+
+
+def _lines_of(source: str | Path) -> Iterator[tuple[int, str]]:
+    with open_input(source) as stream:
+        yield from numbered_lines(stream, source)
 
 
 def one_word(text: str) -> str:

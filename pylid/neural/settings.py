@@ -1,11 +1,10 @@
 """The shape of a network, and how it is trained. This needs no torch."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pylid.errors import PylidError
-from pylid.files import write_lines
+from pylid.model_files import reading_json, save_json
 from pylid.neural.inputs import COLUMNS
 
 # All but the first are controls, which deprive the network of some of the contours.
@@ -26,13 +25,9 @@ class Shape:
             raise PylidError(f"the view '{self.view}' does not apply to {self.input}; leave it out")
 
     def save(self, folder: Path) -> None:
-        write_lines(folder / "network.json", [json.dumps(asdict(self), indent=1)])
+        save_json(folder / "network.json", asdict(self))
 
     @classmethod
     def load(cls, folder: Path) -> "Shape":
-        path = folder / "network.json"
-        try:
-            saved = json.loads(path.read_bytes())
+        with reading_json(folder / "network.json") as saved:
             return cls(saved["input"], int(saved["channels"]), saved["view"])
-        except (ValueError, TypeError, KeyError, OverflowError, PylidError):
-            raise PylidError(f"{path} is damaged; copy the model again") from None

@@ -9,11 +9,11 @@ import numpy as np
 from pylid.arrays import Floats, Ints
 from pylid.attributes.tokens import Tokens, check_phrases, from_ids
 from pylid.errors import PylidError, naming
-from pylid.kaldi.archives import as_int_vector, as_matrix, read_archive, read_together
+from pylid.kaldi.archives import Wanted, as_int_vector, as_matrix, every_key, read_together
 from pylid.kaldi.data_dir import read_languages
 from pylid.kaldi.objects import Object
 from pylid.kaldi.tables import one_word, read_table
-from pylid.sampling import sample_per_language
+from pylid.sampling import Sample
 
 Item = TypeVar("Item")
 
@@ -35,11 +35,11 @@ def checked_contours(pitch: Object, energy: Object) -> tuple[Floats, Floats]:
 
 
 def read_attributes(
-    rspecifier: str, phrases_rspecifier: str | None, columns: int
+    rspecifier: str, phrases_rspecifier: str | None, columns: int, wanted: Wanted = every_key
 ) -> Iterator[tuple[str, tuple[Floats, Ints]]]:
     """Each matrix with its phrase numbers; without those, an utterance is one phrase."""
     others = [phrases_rspecifier] if phrases_rspecifier else []
-    for key, (array, *given) in read_together(rspecifier, *others):
+    for key, (array, *given) in read_together(rspecifier, *others, wanted=wanted):
         with naming(f"{rspecifier}: {key}"):
             matrix = as_matrix(array, columns, "the matrix")
             phrases = (
@@ -49,21 +49,26 @@ def read_attributes(
         yield key, (matrix, phrases)
 
 
-def read_tokens(rspecifier: str, num_attributes: int) -> Iterator[tuple[str, Tokens]]:
-    for key, ids in read_archive(rspecifier):
+def read_tokens(
+    rspecifier: str, num_attributes: int, wanted: Wanted = every_key
+) -> Iterator[tuple[str, Tokens]]:
+    for key, (ids,) in read_together(rspecifier, wanted=wanted):
         with naming(f"{rspecifier}: {key}"):
             tokens = from_ids(as_int_vector(ids, "the entry"), num_attributes)
         yield key, tokens
 
 
 def training_sample(
-    entries: Iterable[tuple[str, Item]], utt2lang: Path, count_syllables: Callable[[Item], int]
+    read: Callable[[Wanted], Iterable[tuple[str, Item]]],
+    utt2lang: Path,
+    count_syllables: Callable[[Item], int],
 ) -> tuple[dict[str, Item], list[str]]:
     """The labelled utterances with speech, up to a cap, and the language of each."""
     languages = read_languages(utt2lang)
     if len(set(languages.values())) < 2:
         raise PylidError(f"{utt2lang} must name two languages or more")
-    sample = sample_per_language(entries, languages, count_syllables, MAX_TRAINING_SYLLABLES)
+    drawn = Sample(count_syllables, MAX_TRAINING_SYLLABLES, languages)
+    sample = drawn.take(read(drawn.wants))
     labels = [languages[key] for key in sample]
     if silent := sorted(set(languages.values()) - set(labels)):
         raise PylidError(

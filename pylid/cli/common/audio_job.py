@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pylid.arrays import Samples
 from pylid.cli.check_skipped import MAX_SKIPPED_PERCENT, refuse_too_many
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.options import Parser, boolean
 from pylid.frontend.settings import FrontendSettings
 from pylid.kaldi.specifiers import parse_read_specifier
 from pylid.kaldi.tables import write_table

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pylid.arrays import Floats, Ints
-from pylid.cli.options import Parser, boolean
+from pylid.cli.common.options import Parser, boolean
 from pylid.errors import PylidError
 from pylid.hmm.discriminants import all_have_speech
 from pylid.kaldi.archives import read_archive

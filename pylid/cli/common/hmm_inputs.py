@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pylid.cli.inputs import checked_contours
-from pylid.cli.options import Parser
+from pylid.cli.common.inputs import checked_contours
+from pylid.cli.common.options import Parser
 from pylid.errors import PylidError, naming
 from pylid.hmm.features import Features, FeatureSettings
 from pylid.hmm.system import Decoded
 from pylid.hmm.tokenisers import Decoding, Tokenisers
-from pylid.kaldi.archives import as_matrix, read_together
+from pylid.kaldi.archives import Wanted, as_matrix, every_key, read_together
 from pylid.kaldi.objects import Object
 
 
@@ -32,14 +32,16 @@ def add_path_arguments(parser: Parser) -> None:
 
 
 def read_features(
-    args: Namespace, settings: FeatureSettings, *others: str
+    args: Namespace, settings: FeatureSettings, *others: str, wanted: Wanted = every_key
 ) -> Iterator[tuple[str, Features, list[Object]]]:
     """Each utterance's features, with its entries in the other archives."""
     if bool(args.spectral) != bool(settings.spectral_columns):
         need = "takes no" if args.spectral else "needs"
         raise PylidError(f"the source '{settings.source}' {need} --spectral")
     rspecifiers = [args.energy_rspecifier, *others, *([args.spectral] if args.spectral else [])]
-    for key, (pitch, energy, *rest) in read_together(args.pitch_rspecifier, *rspecifiers):
+    for key, (pitch, energy, *rest) in read_together(
+        args.pitch_rspecifier, *rspecifiers, wanted=wanted
+    ):
         with naming(key):
             spectral = None
             if args.spectral:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from pylid.arrays import Ints
-from pylid.cli.options import Parser, boolean, positive_float
+from pylid.cli.common.options import Parser, boolean, positive_float
 from pylid.errors import PylidError
 from pylid.kaldi.archives import as_int_vector, read_archive
 from pylid.kaldi.lattices import read_best_paths

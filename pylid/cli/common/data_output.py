@@ -4,7 +4,7 @@ import logging
 import math
 from pathlib import Path
 
-from pylid.cli.options import Parser
+from pylid.cli.common.options import Parser
 from pylid.corpora.conformance import conform
 from pylid.files import write_lines
 from pylid.kaldi.data_dir import DataDir, group_by_value, write_data_dir
