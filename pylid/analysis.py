@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pylid.arrays import Floats
+from pylid.arrays import Bools, Floats
 from pylid.attributes.measures import compute_attributes
 from pylid.attributes.syllables import Syllables, find_syllables
 from pylid.errors import PylidError
@@ -15,7 +15,7 @@ from pylid.frontend.energy import compute_energy
 from pylid.frontend.framing import frame_centres_s
 from pylid.frontend.pitch import track_pitch
 from pylid.frontend.settings import FrontendSettings
-from pylid.frontend.speech import count_speech_s
+from pylid.frontend.speech import count_speech_s, detect_speech
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Speech:
 
     @cached_property
     def syllables(self) -> Syllables:
-        return find_syllables(self.pitch, self.energy)
+        return find_syllables(self.pitch, self.energy, self._is_speech)
 
     @property
     def times(self) -> Floats:
@@ -54,7 +54,11 @@ class Speech:
     @cached_property
     def speech_seconds(self) -> float:
         """The duration less its pauses, tones and noise."""
-        return count_speech_s(self.pitch, self.energy)
+        return count_speech_s(self._is_speech)
+
+    @cached_property
+    def _is_speech(self) -> Bools:
+        return detect_speech(self.pitch, self.energy)
 
 
 def analyze(samples: ArrayLike, rate: float, settings: FrontendSettings | None = None) -> Speech:

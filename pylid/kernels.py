@@ -5,8 +5,10 @@ A fastmath kernel inlines those that it calls: fresh and cached code could other
 """
 
 import fcntl
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,6 +17,14 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Stored kernels import this module, which looks for BLAS: a quarter of a job's start-up.
+if "scipy.linalg" not in sys.modules:
+    sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
+    try:
+        import_module("numba.np.arraymath")
+    finally:
+        del sys.modules["scipy.linalg.cython_blas"]
 
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
@@ -43,7 +53,7 @@ class _SharedCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Stored code needs only the runtime. numba would first import the whole compiler, which
-        # takes half of a job's start-up.
+        # takes a third of a job's start-up.
         rtsys.initialize(target_context)
         if found := self._load_overload(sig, target_context):
             return found

@@ -131,4 +131,5 @@ def test_per_utterance_programs_import_nothing_slow():
     assert not {"scipy.signal", "sklearn", "matplotlib", "torch"} & imported(
         "compute|find|score|decode|identify"
     )
+    assert "numba" not in imported("select|compute-tokens|train-quantiser|collect|fuse|evaluate")
     assert "numpy" not in imported("step|run-jobs|split-jobs|check-skipped")

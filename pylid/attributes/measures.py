@@ -1,12 +1,13 @@
 """The 93 attributes of each pseudosyllable (Ng et al., section 2)."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from pylid.arrays import Bools, Floats, Ints
 from pylid.attributes.contours import Contour
-from pylid.attributes.names import ATTRIBUTE_NAMES
+from pylid.attributes.names import ATTRIBUTE_NAMES, SYLLABLE_MEASURES
 from pylid.attributes.syllables import Syllables
 from pylid.frontend.framing import FRAME_SHIFT_S
 
@@ -37,10 +38,11 @@ def compute_attributes(pitch: Floats, energy: Floats, syllables: Syllables) -> F
     columns = {
         **_contour_attributes("f0", f0_frames, f0_semitones, syllables),
         **_contour_attributes("en", frames, energy[frames, 0].astype(np.float64), syllables),
-        **_syllable_based("nuclei_separation", _separations_s(syllables), syllables.phrases),
-        **_syllable_based("syllable_width", widths * FRAME_SHIFT_S, syllables.phrases),
+        "nuclei_separation.raw": _separations_s(syllables),
+        "syllable_width.raw": widths * FRAME_SHIFT_S,
         "voiced_ratio.raw": voiced_counts / widths,
     }
+    columns |= _normalised_by_syllables(columns, syllables.phrases)
     return np.array([columns[name] for name in ATTRIBUTE_NAMES], np.float32).T.copy()
 
 
@@ -69,13 +71,10 @@ def _contour_attributes(kind: str, frames: Ints, values: Floats, syllables: Syll
 
     nucleus = contour.nearest(syllables.nuclei * FRAME_SHIFT_S)
     low, high, offset_s = contour.extremes()
-    columns = {
-        **_normalised(f"{kind}_nucleus", values[nucleus], moments),
-        **_normalised(f"{kind}_max", high, moments),
-        **_normalised(f"{kind}_min", low, moments),
-        **_syllable_based(f"{kind}_span", high - low, syllables.phrases),
-        **_syllable_based(f"{kind}_difference", _divide(high - low, offset_s), syllables.phrases),
-    }
+    measures = [f"{kind}_{measure}" for measure in ("nucleus", "max", "min")]
+    columns = _normalised(measures, np.array([values[nucleus], high, low]), moments)
+    columns[f"{kind}_span.raw"] = high - low
+    columns[f"{kind}_difference.raw"] = _divide(high - low, offset_s)
     for window, fit in fits.items():
         for order, coefficient in enumerate(fit.coefficients.T, 1):
             columns[f"{kind}_regression.{window}{order}"] = coefficient
@@ -93,23 +92,37 @@ def _separations_s(syllables: Syllables) -> Floats:
     return frames * FRAME_SHIFT_S
 
 
-def _syllable_based(measure: str, values: Floats, phrases: Ints) -> Columns:
-    """Normalises by the other syllables' values, where a frame-based measure uses all frames."""
-    sizes = np.bincount(phrases)
-    mean = (np.bincount(phrases, values) / sizes)[phrases]
-    deviation = np.sqrt(np.bincount(phrases, (values - mean) ** 2) / sizes)[phrases]
-    file_mean = values.sum(keepdims=True) / len(values)  # np.mean and np.std start slowly.
-    file = file_mean, np.sqrt(((values - file_mean) ** 2).sum(keepdims=True) / len(values))
-    return _normalised(measure, values, {"file": file, "phrase": (mean, deviation)})
+def _normalised_by_syllables(raw: Columns, phrases: Ints) -> Columns:
+    """By the other syllables' values, where a frame-based measure uses all frames."""
+    values = np.array([raw[f"{measure}.raw"] for measure in SYLLABLE_MEASURES])
+    # Each measure's phrases are groups of their own, so that one count serves all.
+    groups = (phrases + (phrases[-1] + 1) * np.arange(len(values))[:, None]).ravel()
+    sizes = np.bincount(groups)
+
+    def phrase_mean(table: Floats) -> Floats:
+        means = np.bincount(groups, table.ravel()) / sizes
+        return np.asarray(means[groups].reshape(table.shape))
+
+    mean = phrase_mean(values)
+    moments = {
+        "file": (values.mean(axis=1, keepdims=True), values.std(axis=1, keepdims=True)),
+        "phrase": (mean, np.sqrt(phrase_mean((values - mean) ** 2))),
+    }
+    return _normalised(SYLLABLE_MEASURES, values, moments)
 
 
-def _normalised(measure: str, values: Floats, moments: Moments) -> Columns:
-    """The raw values, with bias removal and Z-normalisation over each window (section 2.2)."""
-    columns = {f"{measure}.raw": values}
+def _normalised(measures: Sequence[str], values: Floats, moments: Moments) -> Columns:
+    """A row of `values` for each measure: as it is, and with bias removal and Z-normalisation
+    over each window (section 2.2)."""
+    variants = {"raw": values}
     for window, (mean, deviation) in moments.items():
-        columns[f"{measure}.ub_{window}"] = unbiased = values - mean
-        columns[f"{measure}.z_{window}"] = _divide(unbiased, deviation)
-    return columns
+        variants[f"ub_{window}"] = unbiased = values - mean
+        variants[f"z_{window}"] = _divide(unbiased, deviation)
+    return {
+        f"{measure}.{variant}": table[row]
+        for variant, table in variants.items()
+        for row, measure in enumerate(measures)
+    }
 
 
 def _divide(numerator: Floats, denominator: Floats) -> Floats:

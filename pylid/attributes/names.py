@@ -10,6 +10,14 @@ from pylid.files import uncommented_lines
 
 FRAME_VARIANTS = ("raw", "z_file", "z_phrase", "z_triplet", "ub_file", "ub_phrase", "ub_triplet")
 SYLLABLE_VARIANTS = ("raw", "z_file", "z_phrase", "ub_file", "ub_phrase")
+SYLLABLE_MEASURES = (
+    "f0_span",
+    "f0_difference",
+    "en_span",
+    "en_difference",
+    "nuclei_separation",
+    "syllable_width",
+)
 REGRESSIONS = ("segment1", "segment2", "pair1", "pair2", "pair3", "pair4", "triplet1", "phrase1")
 RESIDUES = ("triplet", "phrase")
 

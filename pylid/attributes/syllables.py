@@ -60,9 +60,12 @@ class Syllables:
         return len(self.nuclei)
 
 
-def find_syllables(pitch: Floats, energy: Floats) -> Syllables:
-    """Find the pseudosyllables in the output of `track_pitch` and `compute_energy`."""
-    speech = detect_speech(pitch, energy)
+def find_syllables(pitch: Floats, energy: Floats, speech: Bools | None = None) -> Syllables:
+    """Find the pseudosyllables in the output of `track_pitch` and `compute_energy`.
+
+    `speech` is that of `detect_speech`, if the caller has it.
+    """
+    speech = detect_speech(pitch, energy) if speech is None else speech
     if not speech.any():
         return Syllables(*np.zeros((4, 0), np.int32))
     band_db = energy[:, 1].astype(np.float64)

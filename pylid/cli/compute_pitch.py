@@ -18,7 +18,7 @@ from pylid.frontend.energy import compute_energy
 from pylid.frontend.framing import count_frames
 from pylid.frontend.pitch import adopt_pitch, track_pitch
 from pylid.frontend.settings import FrontendSettings
-from pylid.frontend.speech import count_speech_s, silence_rejected
+from pylid.frontend.speech import count_speech_s, detect_speech, silence_rejected
 from pylid.kaldi.archives import open_lookup, write_archive
 from pylid.kaldi.tables import write_table
 
@@ -60,7 +60,7 @@ def run(args: Namespace) -> None:
             if write_energy:
                 write_energy(key, energy)
             if args.write_speech:
-                speech_s[key] = count_speech_s(pitch, energy)
+                speech_s[key] = count_speech_s(detect_speech(pitch, energy))
         if args.write_speech:
             write_table(args.write_speech, speech_s)
 

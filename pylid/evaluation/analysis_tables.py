@@ -11,6 +11,7 @@ from pylid.attributes.names import (
     FRAME_VARIANTS,
     REGRESSIONS,
     RESIDUES,
+    SYLLABLE_MEASURES,
     SYLLABLE_VARIANTS,
 )
 
@@ -18,14 +19,6 @@ Table = list[list[object]]
 
 PERCENTILES = (5, 25, 50, 75, 95)
 _FRAME_MEASURES = ("f0_nucleus", "f0_max", "f0_min", "en_nucleus", "en_max", "en_min")
-_SYLLABLE_MEASURES = (
-    "f0_span",
-    "f0_difference",
-    "en_span",
-    "en_difference",
-    "nuclei_separation",
-    "syllable_width",
-)
 _TABLE_6 = (
     "f0_nucleus.ub_triplet",
     "f0_regression.segment1",
@@ -99,11 +92,11 @@ def _paper_tables(analysis: Analysis) -> dict[str, Table]:
 
     return {
         "table3": unigrams(FRAME_VARIANTS, _FRAME_MEASURES),
-        "table4": unigrams(SYLLABLE_VARIANTS, _SYLLABLE_MEASURES),
+        "table4": unigrams(SYLLABLE_VARIANTS, SYLLABLE_MEASURES),
         "table5_regressions": unigrams(REGRESSIONS, ("f0_regression", "en_regression")),
         "table5_residues": unigrams(RESIDUES, ("f0_residue", "en_residue")),
         "table6": trigrams(_TABLE_6),
-        "table7": trigrams([f"{measure}.ub_file" for measure in _SYLLABLE_MEASURES]),
+        "table7": trigrams([f"{measure}.ub_file" for measure in SYLLABLE_MEASURES]),
     }
 
 

@@ -72,8 +72,8 @@ def silence_rejected(pitch: Floats, energy: Floats, vad: Floats) -> None:
     energy[rejected] = SILENCE_DB
 
 
-def count_speech_s(pitch: Floats, energy: Floats) -> float:
-    return round(np.count_nonzero(detect_speech(pitch, energy)) * FRAME_SHIFT_S, 2)
+def count_speech_s(speech: Bools) -> float:
+    return round(np.count_nonzero(speech) * FRAME_SHIFT_S, 2)
 
 
 @kernel()

@@ -106,8 +106,9 @@ class Trigrams:
 
 
 def triples_of(tokens: Ints) -> Ints:
-    padded = np.concatenate([np.zeros(2, np.int64), tokens])
-    return np.stack([padded[:-2], padded[1:-1], padded[2:]], axis=1)
+    triples = np.zeros((len(tokens), 3), np.int64)
+    triples[2:, 0], triples[1:, 1], triples[:, 2] = tokens[:-2], tokens[:-1], tokens
+    return triples
 
 
 def _keys(triples: Ints) -> Ints:

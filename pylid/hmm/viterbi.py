@@ -53,22 +53,20 @@ class Arcs(NamedTuple):
 
 @dataclass(frozen=True)
 class Trellis:
-    """For each frame: whether each state was just entered, each arc's score on leaving it, and
-    the best arc into each node."""
+    """For each frame: whether each state was just entered, and each arc's score on leaving it."""
 
     graph: Graph
     num_units: int
     log_likelihood: float
     entered: Bools
     exits: Floats
-    winners: Ints
 
     def best_path(self) -> Ints:
         """The state of each frame. Empty if the frames are too few for the graph."""
         if self.log_likelihood == -np.inf:
             return np.zeros(0, np.int32)
-        graph = self.graph
-        return _trace(self.entered, self.winners, graph.sources, graph.units, self.num_units)
+        sources, targets, units, _ = self.graph
+        return _trace(self.entered, self.exits, sources, targets, units, self.num_units)
 
     def lattice(self, beam: float) -> Arcs:
         """The paths through a unit loop that come within `beam` of the best.
@@ -95,12 +93,11 @@ def search(hmms: Hmms, moments: Floats, graph: Graph) -> Trellis:
 @kernel()
 def _forward(
     densities: Floats, stays: Floats, moves: Floats, sources: Ints, targets: Ints
-) -> tuple[float, Bools, Floats, Ints]:
+) -> tuple[float, Bools, Floats]:
     num_frames, num_states = densities.shape
     num_arcs, num_nodes = len(sources), targets.max() + 1
     entered = np.empty((num_frames, num_states), np.bool_)
     exits = np.empty((num_frames, num_arcs))
-    winners = np.empty((num_frames, num_nodes), np.int32)
     nodes = np.full(num_nodes, -np.inf)
     nodes[0] = 0.0
     scores = np.full(num_states, -np.inf)
@@ -118,21 +115,29 @@ def _forward(
             onward[state] = scores[state] + onward_moves[state]
         for node in range(num_nodes):
             nodes[node] = -np.inf
+        node, best = 0, -np.inf  # A loop has one node, whose score thus stays in a register.
         for arc in range(num_arcs):
             exits[frame, arc] = leaving[arc]
-            if leaving[arc] > nodes[targets[arc]]:
-                nodes[targets[arc]] = leaving[arc]
-                winners[frame, targets[arc]] = arc
-    return nodes[-1], entered, exits, winners
+            if targets[arc] != node:
+                nodes[node], node = best, targets[arc]
+                best = nodes[node]
+            best = leaving[arc] if leaving[arc] > best else best
+        nodes[node] = best
+    return nodes[-1], entered, exits
 
 
 @kernel()
-def _trace(entered: Bools, winners: Ints, sources: Ints, units: Ints, num_units: int) -> Ints:
+def _trace(
+    entered: Bools, exits: Floats, sources: Ints, targets: Ints, units: Ints, num_units: int
+) -> Ints:
     frame = len(entered)
     states = np.empty(frame, np.int32)
-    node = winners.shape[1] - 1
+    node = targets.max()
     while frame > 0:
-        arc = winners[frame - 1, node]
+        arc, best = 0, -np.inf
+        for other in range(len(targets)):
+            if targets[other] == node and exits[frame - 1, other] > best:
+                arc, best = other, exits[frame - 1, other]
         position = entered.shape[1] // len(units) - 1
         while position >= 0:
             frame -= 1
