@@ -153,6 +153,17 @@ def test_archives_are_matched_by_key(tmp_path):
         list(read_together(f"ark:{tmp_path}/i.ark", f"ark:{tmp_path}/v.ark"))
 
 
+@pytest.mark.parametrize("first", ["ark", "scp"])
+def test_only_wanted_entries_are_matched(tmp_path, first):
+    write(f"ark,scp:{tmp_path}/i.ark,{tmp_path}/i.scp", INT_VECTORS)
+    write(f"ark,scp:{tmp_path}/v.ark,{tmp_path}/v.scp", VECTORS)
+    rspecifiers = f"{first}:{tmp_path}/i.{first}", f"scp:{tmp_path}/v.scp"
+    [(key, found)] = read_together(*rspecifiers, wanted=lambda key: key == "a")
+    assert (key, [array.tolist() for array in found]) == ("a", [[7, -1, 0], [1, 2.5]])
+    with pytest.raises(PylidError, match="lacks 'c'"):
+        list(read_together(*rspecifiers, wanted=lambda key: key != "a"))
+
+
 def test_a_failure_keeps_the_old_archive(tmp_path):
     write(f"ark:{tmp_path}/a.ark", VECTORS)
     pylid("copy-archive", "ark:echo 'k 1'; false |", "ark:a.ark", cwd=tmp_path, ok=False)

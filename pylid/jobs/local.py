@@ -14,8 +14,7 @@ from pylid.errors import PylidError
 from pylid.jobs.request import Request, Task
 from pylid.jobs.slots import Slots
 
-# A step of several jobs is a large one. By asking more often, it starts before the small ones.
-_POLL_S, _POLL_OF_SEVERAL_S = 0.02, 0.004
+_POLL_S = 0.005
 _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
@@ -31,7 +30,6 @@ def run_locally(request: Request) -> None:
     slots = Slots(_count_slots(request))
     waiting = request.tasks[::-1]
     running: dict[int, _Running] = {}
-    poll_s = _POLL_OF_SEVERAL_S if len(waiting) > 1 else _POLL_S
     failed = []
     try:
         while waiting or running:
@@ -43,7 +41,7 @@ def run_locally(request: Request) -> None:
                 if ended.process.returncode != 0:
                     failed.append(ended.task)
             else:
-                time.sleep(poll_s)  # Nothing tells when another runner frees a slot.
+                time.sleep(_POLL_S)  # Nothing tells when another runner frees a slot.
     finally:
         for job in running.values():
             with suppress(ProcessLookupError):
