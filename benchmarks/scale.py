@@ -44,7 +44,6 @@ def tables(bench: Bench) -> Tables:
     hundred = ("--train", work / "hundred", "--test", work / "some")
     runs = {
         "the benchmark": bench.recipe("light", *LIGHT),
-        "`--nj 1`": bench.recipe("one-job", *LIGHT, "--nj", "1"),
         "52 hours": bench.recipe("fifty", *LIGHT, "--train", work / "fifty"),
         "100,000 utterances": bench.recipe("short", *LIGHT, "--train", work / "short"),
         "100 languages": bench.recipe("hundred", *LIGHT, *hundred),
@@ -63,6 +62,19 @@ def tables(bench: Bench) -> Tables:
         "the same among 100 languages": bench.measure("pylid", "identify", many, work / "some"),
     }
     yield "The light model", _rows(costs)
+
+    rows = [_speed_up_row(bench, f"light-{number}", *LIGHT) for number in range(3)]
+    yield "One job against two", [*rows, _speed_up_row(bench, "default")]
+
+
+def _speed_up_row(bench: Bench, name: str, *options: str) -> Row:
+    one, two = (bench.recipe(f"{name}-nj{nj}", *options, "--nj", nj)[1] for nj in "12")
+    return {
+        "run": name,
+        "`--nj 1`, wall / CPU s": f"{one.wall_s:.0f} / {one.cpu_s:.0f}",
+        "`--nj 2`, wall / CPU s": f"{two.wall_s:.0f} / {two.cpu_s:.0f}",
+        "times faster": one.wall_s / two.wall_s,
+    }
 
 
 def _one_file(bench: Bench, work: Path, model: Path) -> dict[str, Cost]:
