@@ -1,6 +1,7 @@
 """Steps that run side by side, and the slots that they share."""
 
 import os
+from pathlib import Path
 
 import pytest
 from support import ROOT, run, script
@@ -27,6 +28,27 @@ def test_all_steps_together_fill_the_slots_and_no_more(tmp_path, slots):
     events = [int(line) for line in (tmp_path / "events").read_text().split()]
     assert len(events) == 12
     assert max(sum(events[:end]) for end in range(12)) == slots
+
+
+@pytest.mark.skipif(not Path("/proc/locks").exists(), reason="needs Linux's list of locks")
+def test_waiting_steps_start_in_the_order_of_the_recipe(tmp_path):
+    script(
+        tmp_path / "await_locks",
+        """for _ in $(seq 400); do
+          [ "$(grep -c "WRITE.*:$(stat -c %i slots) " /proc/locks)" -lt "$1" ] || break; sleep 0.05
+        done""",
+    )
+    # The step that is named last holds the only slot until the others have come, last first.
+    body = f"""touch slots
+    step() {{
+      [ "$1" -eq 0 ] || until [ -s order ]; do sleep 0.05; done
+      ./await_locks "$1"
+      "{ROOT}/utils/run.sh" --max-jobs-run 1 "$1.log" \\
+        echo "$1" '>>order' ';' ./await_locks $(($1 ? 0 : 4))
+    }}
+    for_each step 3 2 1 0"""
+    recipe(tmp_path, body, 2)
+    assert (tmp_path / "order").read_text().split() == ["0", "3", "2", "1"]
 
 
 def test_a_job_may_run_jobs_of_its_own(tmp_path):

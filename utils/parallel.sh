@@ -2,6 +2,7 @@
 # Independent steps, run side by side so that no core waits for a step of one job. The recipe asks
 # for that by setting PYLID_SLOTS, and utils/run.sh then keeps to so many jobs in all. Otherwise
 # they run in turn. A function that is given to these must set no variable for its caller.
+# Waiting steps start in the order of their PYLID_PLACE, a binary fraction: list the longest first.
 
 for_each() { # <function> <item>...
   local _function=$1 _item
@@ -9,8 +10,8 @@ for_each() { # <function> <item>...
   if [[ ${PYLID_SLOTS:-1} -gt 1 && $# -gt 1 ]]; then
     # Unlike a background job, a pipeline hears Ctrl-C. It also keeps the messages in order, and
     # ends the later steps at their next message if the first has failed.
-    for_each "$_function" "${@:2}" 2>&1 | {
-      "$_function" "$1" </dev/null
+    PYLID_PLACE=${PYLID_PLACE:-}1 for_each "$_function" "${@:2}" 2>&1 | {
+      PYLID_PLACE=${PYLID_PLACE:-}0 "$_function" "$1" </dev/null
       cat >&2
     }
   else

@@ -36,6 +36,8 @@ def run_locally(request: Request) -> None:
             if waiting and (slot := slots.take()) is not None:
                 job = _start(waiting.pop(), slot)
                 running[job.process.pid] = job
+                if not waiting:
+                    slots.leave_queue()
             elif running and (ended := _reap(running, block=not waiting)):
                 slots.release(ended.slot)
                 if ended.process.returncode != 0:
