@@ -10,13 +10,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Stored kernels import this module, which looks for BLAS: a quarter of a job's start-up.
 if "scipy.linalg" not in sys.modules:
@@ -27,7 +25,7 @@ if "scipy.linalg" not in sys.modules:
         del sys.modules["scipy.linalg.cython_blas"]
 
 
-def kernel(**options: Any) -> Callable[[Function], Function]:
+def kernel[Function: Callable[..., Any]](**options: Any) -> Callable[[Function], Function]:
     """Takes the options of `numba.njit`."""
 
     def decorate(function: Function) -> Function:

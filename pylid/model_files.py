@@ -52,7 +52,7 @@ def load_array(path: Path, shape: tuple[int | None, ...]) -> Floats:
         fits = all(wanted in (None, size) for wanted, size in sizes)
         if fits and array.dtype.kind == "f" and np.isfinite(array).all():
             return np.array(array)
-    except (ValueError, EOFError):
+    except ValueError, EOFError:
         pass
     raise PylidError(f"{path} is damaged, or belongs to another model; train the model again")
 
@@ -66,7 +66,7 @@ def reading_json(path: Path) -> Iterator[Any]:
     """Yields the file's fields. If the block finds them unfit, the file is called damaged."""
     try:
         yield json.loads(path.read_bytes())
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, PylidError):
+    except ValueError, TypeError, KeyError, AttributeError, OverflowError, PylidError:
         raise PylidError(f"{path} is damaged; copy the model again, or train it again") from None
 
 

@@ -4,9 +4,6 @@ import hashlib
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 
 def lot(name: str) -> int:
@@ -14,7 +11,7 @@ def lot(name: str) -> int:
     return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest())
 
 
-class Sample(Generic[Item]):
+class Sample[Item]:
     """The items with the highest lots, of which each language may fill an equal share.
 
     Without `languages`, every key is in the same one.

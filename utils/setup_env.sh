@@ -33,9 +33,12 @@ for note in "$venv/installed-${extra:-base}" "$venv/installed-${extra:-neural}" 
   [ -f "$note" ] && [ "$(cat "$note")" = "$wanted" ] && exit 0
 done
 
-python=${PYTHON:-python3}
-if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-  echo "$0: pylid needs Python 3.11 or later; name one, as in: PYTHON=python3.12 ./run.sh" >&2
+# pyenv reads .python-version only inside the checkout.
+cd -- "$root"
+version=$(cat .python-version)
+python=${PYTHON:-$(command -v "python$version" || echo python3)}
+if ! "$python" -c "import sys; sys.exit(sys.version_info < (${version/./, }))"; then
+  echo "$0: pylid needs Python $version or later; name one, as in: PYTHON=/usr/bin/python$version ./run.sh" >&2
   exit 1
 fi
 echo "Installing pylid and its libraries in $venv (first use only)" >&2

@@ -23,7 +23,7 @@ class Fit(NamedTuple):
     def line_at(self, times_s: Floats) -> Floats:
         return self.mean + self.coefficients[:, 0] * (times_s - self.mean_time_s)
 
-    def take(self, windows: Ints) -> "Fit":
+    def take(self, windows: Ints) -> Fit:
         return Fit(*(column[windows] for column in self))
 
 

@@ -33,7 +33,7 @@ class Speakers:
     @classmethod
     def pool(
         cls, utterances: Sequence[Tokens], speakers: Sequence[str], languages: Sequence[str]
-    ) -> "Speakers":
+    ) -> Speakers:
         groups = defaultdict(list)
         for tokens, speaker, language in zip(utterances, speakers, languages, strict=True):
             groups[language, speaker].append(tokens)

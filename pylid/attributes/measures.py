@@ -1,7 +1,6 @@
 """The 93 attributes of each pseudosyllable (Ng et al., section 2)."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from pylid.frontend.framing import FRAME_SHIFT_S
 REFERENCE_F0_HZ = 100.0
 _SMALLEST_DIVISOR = 1e-6  # Far below a frame's duration or an audible change of F0 or energy.
 
-Columns: TypeAlias = dict[str, Floats]
+type Columns = dict[str, Floats]
 # For each kind of window, the mean and deviation that apply to each syllable.
-Moments: TypeAlias = dict[str, tuple[Floats, Floats]]
+type Moments = dict[str, tuple[Floats, Floats]]
 
 
 def compute_attributes(pitch: Floats, energy: Floats, syllables: Syllables) -> Floats:

@@ -48,7 +48,7 @@ class AttributeSystem:
         utterances: Sequence[Tokens],
         languages: Sequence[str],
         cost: float = SVM_COST,
-    ) -> "AttributeSystem":
+    ) -> AttributeSystem:
         """`languages` gives the language of each utterance."""
         names = tuple(sorted(set(languages)))
         labels = np.array([names.index(language) for language in languages])
@@ -62,7 +62,7 @@ class AttributeSystem:
         scores: Floats = utterance_vector(self.terms, tokens) @ self.weights + self.biases
         return scores
 
-    def score_speech(self, speech: "Speech") -> Floats:
+    def score_speech(self, speech: Speech) -> Floats:
         if self.quantiser.names != ATTRIBUTE_NAMES:
             raise PylidError("this system was trained on other features, so it cannot hear audio")
         levels = self.quantiser.quantise(speech.attributes)
@@ -76,7 +76,7 @@ class AttributeSystem:
         save_languages(folder, self.languages)
 
     @classmethod
-    def load(cls, folder: str | PathLike[str]) -> "AttributeSystem":
+    def load(cls, folder: str | PathLike[str]) -> AttributeSystem:
         folder = Path(folder)
         languages = load_languages(folder)
         quantiser = Quantiser.load(folder / "bin_edges.txt")

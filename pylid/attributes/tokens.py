@@ -34,7 +34,7 @@ class Quantiser:
     edges: Floats
 
     @classmethod
-    def fit(cls, names: Sequence[str], attributes: Floats) -> "Quantiser":
+    def fit(cls, names: Sequence[str], attributes: Floats) -> Quantiser:
         shares = np.arange(1, LEVELS) / LEVELS
         edges = [np.quantile(column, shares, method="inverted_cdf") for column in attributes.T]
         return cls(tuple(names), np.array(edges, np.float32))
@@ -50,7 +50,7 @@ class Quantiser:
         write_lines(path, (" ".join([name, *map(str, edges)]) for name, edges in rows))
 
     @classmethod
-    def load(cls, path: Path) -> "Quantiser":
+    def load(cls, path: Path) -> Quantiser:
         table = read_table(path, _parse_edges)
         if not table:
             raise PylidError(f"{path} is empty; make it with train-quantiser")

@@ -35,9 +35,7 @@ class Fusion:
     margin: Floats
 
     @classmethod
-    def fixed(
-        cls, systems: tuple[str, ...], languages: tuple[str, ...], weights: Floats
-    ) -> "Fusion":
+    def fixed(cls, systems: tuple[str, ...], languages: tuple[str, ...], weights: Floats) -> Fusion:
         """A plain weighted sum, as in Ng et al., section 6.3."""
         offsets = np.zeros((len(systems), len(languages)))
         return cls(systems, languages, weights, np.zeros(len(systems)), offsets, np.zeros(2))
@@ -63,7 +61,7 @@ class Fusion:
         save_json(path, {name: np.asarray(value).tolist() for name, value in vars(self).items()})
 
     @classmethod
-    def load(cls, path: Path) -> "Fusion":
+    def load(cls, path: Path) -> Fusion:
         with reading_json(path) as fields:
             systems, languages = (tuple(map(str, fields[key])) for key in ("systems", "languages"))
             shapes = {

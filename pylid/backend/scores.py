@@ -37,7 +37,7 @@ class Scores:
 
     def matching(
         self, languages: tuple[str, ...], utterances: tuple[str, ...], name: object
-    ) -> "Scores":
+    ) -> Scores:
         """These languages and utterances, found by name. An utterance that is missing scores 0."""
         if absent := [language for language in languages if language not in self.languages]:
             raise PylidError(

@@ -34,7 +34,7 @@ def run(args: Namespace) -> None:
         for key, (pitch, energy, *vectors) in read_together(*rspecifiers):
             with naming(key):
                 pitch, energy = checked_contours(pitch, energy)
-                alignment, nuclei, phrases = map(as_int_vector, vectors, _INPUTS[2:])
+                alignment, nuclei, phrases = map(as_int_vector, vectors, _INPUTS[2:], strict=True)
                 if len(alignment) != len(pitch):
                     raise PylidError(
                         f"the alignment has {len(alignment)} frames and the pitch {len(pitch)}; "

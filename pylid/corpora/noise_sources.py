@@ -22,7 +22,7 @@ def read_noise_recordings(folder: Path, excluded: Sequence[DataDir], rate_hz: in
     """A seeded sample, without the speakers and the files of the excluded data."""
     if not folder.is_dir():
         raise PylidError(f"the noise '{folder}' is neither white, pink nor a folder")
-    recordings = []
+    recordings: list[Floats] = []
     for source, segment in _candidates(folder, excluded):
         try:
             with open_audio(source if isinstance(source, Path) else fetch_audio(source)) as audio:

@@ -47,7 +47,7 @@ def _table(results: Sequence[Result], with_paper: bool) -> Table:
         targets = int(np.isin(labels, columns).sum())
         row: list[object] = [name, targets, len(labels) * len(columns) - targets]
         for own in results:
-            cell = percent(own.figures.eer_per_language[columns].mean())
+            cell = percent(float(own.figures.eer_per_language[columns].mean()))
             if name in papers and own.system in SETS:
                 cell += f" [{papers[name][SETS.index(own.system)]:.1f}]"
             row.append(cell)

@@ -56,7 +56,8 @@ def z_heat_map(z: Floats, rows: Sequence[str], columns: Sequence[str], title: st
         )
 
     axes = place(left, width, height)
-    image = axes.imshow(z, aspect="auto", interpolation="nearest", vmin=0, vmax=max(10, z.max()))
+    top = max(10.0, float(z.max()))
+    image = axes.imshow(z, aspect="auto", interpolation="nearest", vmin=0, vmax=top)
     for axis, labels, rotation in ((axes.yaxis, rows, 0), (axes.xaxis, columns, 90)):
         shown = range(0, len(labels), math.ceil(len(labels) / _MAX_LABELS))
         axis.set_ticks(shown, [labels[i] for i in shown], size=_LABEL_POINTS, rotation=rotation)

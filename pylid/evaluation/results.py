@@ -34,7 +34,7 @@ class Result:
     rejected: float
 
     @classmethod
-    def read(cls, system: str, folder: Path, data: Path) -> "Result":
+    def read(cls, system: str, folder: Path, data: Path) -> Result:
         """From `folder`/<name of data>.txt, and the same in open_set/ if there is one."""
         path = folder / f"{data.name}.txt"
         scores, truth = read_scores(path), read_languages(data / "utt2lang")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +13,7 @@ from pylid.evaluation import plots  # noqa: F401 (sets the style)
 from pylid.frontend.framing import Span, frame_span_s
 
 # Named rows of labelled spans of frames, each in time order and without overlap.
-Tiers: TypeAlias = Mapping[str, Sequence[Span]]
+type Tiers = Mapping[str, Sequence[Span]]
 
 _INCHES_PER_SECOND = 2.0
 _WIDTH_INCHES = (8, 60)

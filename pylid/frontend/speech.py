@@ -4,8 +4,6 @@ Every level is relative and every window is local, so neither the gain nor the r
 recording matters. Lengths are in frames of 10 ms; a reach extends that far to either side.
 """
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,8 +11,6 @@ from pylid.arrays import Bools, Floats
 from pylid.frontend.energy import SILENCE_DB
 from pylid.frontend.framing import FRAME_SHIFT_S, check_frame_count
 from pylid.kernels import kernel
-
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 # The background is the level that is kept up throughout a window of this reach.
 BACKGROUND_REACH = 100
@@ -77,7 +73,9 @@ def count_speech_s(speech: Bools) -> float:
 
 
 @kernel()
-def running_max(values: NDArray[Scalar], reach: int, outside: float) -> NDArray[Scalar]:
+def running_max[Scalar: np.generic](
+    values: NDArray[Scalar], reach: int, outside: float
+) -> NDArray[Scalar]:
     """The maximum within `reach` of each frame, where frames beyond the ends hold `outside`."""
     maxima, length = pad(values, reach, outside), 2 * reach + 1
     width = 1
@@ -92,7 +90,9 @@ def running_max(values: NDArray[Scalar], reach: int, outside: float) -> NDArray[
 
 
 @kernel()
-def pad(values: NDArray[Scalar], margin: int, outside: float) -> NDArray[Scalar]:
+def pad[Scalar: np.generic](
+    values: NDArray[Scalar], margin: int, outside: float
+) -> NDArray[Scalar]:
     """Like `np.pad` with a constant, which would take longer than the work done on the result."""
     padded = np.full(len(values) + 2 * margin, outside, values.dtype)
     for index in range(len(values)):

@@ -27,7 +27,7 @@ class CombinedSystem:
     def languages(self) -> tuple[str, ...]:
         return self.members[0].languages
 
-    def score_speech(self, speech: "Speech") -> Floats:
+    def score_speech(self, speech: Speech) -> Floats:
         """One raw score a language; 0 throughout if there is no usable speech."""
         parts = np.array([[member.speech_parts(speech) for member in self.members]])
         return np.asarray(scores_of(self.discriminants.margins(parts))[0], np.float32)
@@ -39,7 +39,7 @@ class CombinedSystem:
         save_languages(folder, self.languages)
 
     @classmethod
-    def load(cls, folder: Path) -> "CombinedSystem":
+    def load(cls, folder: Path) -> CombinedSystem:
         languages = load_languages(folder)
         members = tuple(HmmSystem.load(folder / domain) for domain in DOMAINS)
         if any(member.languages != languages for member in members):

@@ -25,7 +25,7 @@ class Discriminants:
     coefficients: Floats
 
     @classmethod
-    def fit(cls, parts: Floats, labels: Ints, tied: bool) -> "Discriminants":
+    def fit(cls, parts: Floats, labels: Ints, tied: bool) -> Discriminants:
         """Every language must occur. The two of a pair weigh the same, however many they are.
 
         If `tied`, all pairs share their weights, and each has only its threshold. A few
@@ -58,7 +58,7 @@ class Discriminants:
         save_array(folder / "discriminants.npy", self.coefficients)
 
     @classmethod
-    def load(cls, folder: Path, domains: int, languages: int) -> "Discriminants":
+    def load(cls, folder: Path, domains: int, languages: int) -> Discriminants:
         return cls(load_array(folder / "discriminants.npy", (domains, languages, languages, 5)))
 
 

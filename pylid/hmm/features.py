@@ -100,7 +100,7 @@ class FeatureSettings:
         save_json(folder / "features.json", asdict(self))
 
     @classmethod
-    def load(cls, folder: Path) -> "FeatureSettings":
+    def load(cls, folder: Path) -> FeatureSettings:
         with reading_json(folder / "features.json") as saved:
             frontend = FrontendSettings(**saved.pop("frontend"))
             mfcc = MfccSettings(**saved.pop("mfcc"))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import batched
 
 import numpy as np
 
@@ -24,9 +25,10 @@ def grouped_accuracy(
     for row in sorted(range(len(segments)), key=lambda row: segments[row].start_s):
         recordings[segments[row].recording, segments[row].channel, labels[row]].append(row)
     groups = [
-        rows[start : start + size]
+        group
         for rows in recordings.values()
-        for start in range(0, len(rows) - size + 1, size)
+        for group in batched(rows, size, strict=False)
+        if len(group) == size
     ]
     trials = np.array(groups, np.int64).reshape(-1, size)
     truth = labels[trials[:, 0]]

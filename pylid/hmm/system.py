@@ -63,7 +63,7 @@ class HmmSystem:
         *,
         pprlm: bool = True,
         svm: bool = True,
-    ) -> "HmmSystem":
+    ) -> HmmSystem:
         """`languages` gives the language of each utterance, all of which have speech."""
         if differing := sorted(set(languages) ^ set(tokenisers.languages)):
             raise PylidError(
@@ -98,15 +98,15 @@ class HmmSystem:
             parts[0] += vector @ self.svm[:-1] + self.svm[-1]
         return parts.astype(np.float32)
 
-    def speech_parts(self, speech: "Speech") -> Floats:
+    def speech_parts(self, speech: Speech) -> Floats:
         features = self.features(speech)
         return self.parts(Decoded(features.values, self.tokenisers.decode(features)))
 
-    def score_speech(self, speech: "Speech") -> Floats:
+    def score_speech(self, speech: Speech) -> Floats:
         """One raw score a language; 0 throughout if there is no usable speech."""
         return raw_scores(self.speech_parts(speech))
 
-    def tokenise(self, speech: "Speech", language: str) -> list[Span]:
+    def tokenise(self, speech: Speech, language: str) -> list[Span]:
         """The best path through that language's HMMs."""
         tokeniser = self.tokenisers.members[self.languages.index(language)]
         features = self.features(speech)
@@ -114,7 +114,7 @@ class HmmSystem:
         spans = zip(tokens, frames.tolist(), strict=True)
         return [Span(start, end, tokeniser.names[token - 1]) for token, (start, end) in spans]
 
-    def features(self, speech: "Speech") -> Features:
+    def features(self, speech: Speech) -> Features:
         settings = self.tokenisers.settings
         spectral = settings.spectral(speech.samples, speech.rate_hz)
         return settings.features(speech.pitch, speech.energy, spectral)
@@ -127,7 +127,7 @@ class HmmSystem:
         self.tokenisers.save(folder)
 
     @classmethod
-    def load(cls, folder: Path) -> "HmmSystem":
+    def load(cls, folder: Path) -> HmmSystem:
         tokenisers = Tokenisers.load(folder)
         count = len(tokenisers.languages)
         listeners = load_array(folder / "listeners.npy", (count, count))

@@ -72,7 +72,7 @@ class Tokeniser:
         self.settings.save(folder)
 
     @classmethod
-    def load(cls, folder: Path) -> "Tokeniser":
+    def load(cls, folder: Path) -> Tokeniser:
         settings = FeatureSettings.load(folder)
         names = tuple(read_symbols(folder / "tokens.txt")[1:])
         stay = load_array(folder / "stay.npy", (None, len(names)))
@@ -111,7 +111,7 @@ class Tokenisers:
         save_languages(folder, self.languages)
 
     @classmethod
-    def load(cls, folder: Path) -> "Tokenisers":
+    def load(cls, folder: Path) -> Tokenisers:
         languages = load_languages(folder)
         members = tuple(Tokeniser.load(folder / str(n + 1)) for n in range(len(languages)))
         if len({tokeniser.settings for tokeniser in members}) != 1:

@@ -43,14 +43,14 @@ class Trigrams:
     weights: Floats
 
     @classmethod
-    def train(cls, num_tokens: int, languages: Sequence[Sequence[Ints]]) -> "Trigrams":
+    def train(cls, num_tokens: int, languages: Sequence[Sequence[Ints]]) -> Trigrams:
         """`languages` holds the token sequences of each language, a speaker's side by side."""
         triples = [np.concatenate([triples_of(tokens) for tokens in own]) for own in languages]
         weights = np.array([_held_out_weights(num_tokens, own) for own in triples])
         return cls._count(num_tokens, triples, weights)
 
     @classmethod
-    def _count(cls, num_tokens: int, triples: Sequence[Ints], weights: Floats) -> "Trigrams":
+    def _count(cls, num_tokens: int, triples: Sequence[Ints], weights: Floats) -> Trigrams:
         joined = np.concatenate(triples)
         _, firsts, rows = np.unique(_keys(joined), return_index=True, return_inverse=True)
         parts = np.split(rows, np.cumsum([len(own) for own in triples])[:-1])
@@ -72,7 +72,7 @@ class Trigrams:
         save_array(folder / "trigram_weights.npy", self.weights)
 
     @classmethod
-    def load(cls, folder: Path, num_tokens: int, num_languages: int) -> "Trigrams":
+    def load(cls, folder: Path, num_tokens: int, num_languages: int) -> Trigrams:
         table = load_array(folder / "trigram_counts.npy", (None, 3 + num_languages))
         weights = load_array(folder / "trigram_weights.npy", (num_languages, 4))
         if (table < 0).any() or (table[:, :3] > num_tokens).any() or (weights <= 0).any():

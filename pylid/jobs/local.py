@@ -61,16 +61,10 @@ def _reap(running: dict[int, _Running], block: bool) -> _Running | None:
 
 def _count_slots(request: Request) -> int:
     options = dict(request.options)
-    limit = options.get("--max-jobs-run") or options.get("-tc") or str(_count_cores())
+    limit = options.get("--max-jobs-run") or options.get("-tc") or str(os.process_cpu_count() or 1)
     if not limit.isdecimal() or int(limit) < 1:
         raise PylidError(f"--max-jobs-run is '{limit}'; give a whole number from 1")
     return int(limit)
-
-
-def _count_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _start(task: Task, slot: int) -> _Running:

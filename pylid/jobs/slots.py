@@ -51,6 +51,6 @@ class Slots:
         try:
             if self._file is not None:
                 fcntl.lockf(self._file, action, length, start)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             return False
         return True

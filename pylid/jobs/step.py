@@ -78,7 +78,7 @@ class Step:
     def _read_stamp(self) -> dict[str, Any]:
         try:
             return dict(json.loads((self.output / STAMP).read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return {}
 
     @staticmethod

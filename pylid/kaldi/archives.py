@@ -6,7 +6,7 @@ import weakref
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, TypeAlias, TypeVar
+from typing import IO
 
 import numpy as np
 
@@ -16,9 +16,8 @@ from pylid.kaldi.specifiers import ReadSpecifier, parse_read_specifier, parse_wr
 from pylid.kaldi.streams import open_input, open_output
 from pylid.kaldi.tables import read_table
 
-Entry = TypeVar("Entry")
-Writer: TypeAlias = Callable[[str, Object], None]
-Wanted: TypeAlias = Callable[[str], bool]
+type Writer = Callable[[str, Object], None]
+type Wanted = Callable[[str], bool]
 
 MAX_KEY_BYTES = 4096
 _ROW_OVERSHOOT = 3  # Kaldi lets a range end this far past the matrix.
@@ -55,7 +54,9 @@ def read_together(
         yield key, arrays
 
 
-def read_entries(source: str, read: Callable[[IO[bytes]], Entry]) -> Iterator[tuple[str, Entry]]:
+def read_entries[Entry](
+    source: str, read: Callable[[IO[bytes]], Entry]
+) -> Iterator[tuple[str, Entry]]:
     """The entries of an ark, each decoded by `read`."""
     with open_input(source) as stream:
         while key := _read_key(stream, source):

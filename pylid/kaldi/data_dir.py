@@ -37,7 +37,7 @@ class DataDir:
     speakers: dict[str, str]
     languages: dict[str, str]
 
-    def subset(self, utterances: Collection[str]) -> "DataDir":
+    def subset(self, utterances: Collection[str]) -> DataDir:
         segments = {key: self.segments[key] for key in utterances}
         return DataDir(
             {
@@ -149,7 +149,7 @@ def _parse_segment(text: str) -> Segment:
     try:
         recording, start, end, *channel = text.split()
         segment = Segment(recording, float(start), float(end), *map(int, channel))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ValueError(
             f"expected 'recording start end [channel]' with times such as 1.25, found '{text}'"
         ) from None

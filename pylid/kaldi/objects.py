@@ -7,7 +7,7 @@ first and guesses the type of the second from its first number.
 
 import io
 import struct
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import numpy as np
 from kaldiio import compression_header, matio
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from pylid.errors import PylidError
 
-Object: TypeAlias = NDArray[Any]
+type Object = NDArray[Any]
 
 MAX_OBJECT_BYTES = 1 << 30
 _SIZED_INT = np.dtype([("size", "u1"), ("value", "<i4")])
@@ -44,7 +44,7 @@ def read_object(stream: IO[bytes]) -> Object:
     try:
         return _read_binary(stream) if first == b"\0" else _read_text(first, stream)
     # kaldiio checks its input with assert.
-    except (ValueError, OverflowError, AssertionError):
+    except ValueError, OverflowError, AssertionError:
         raise PylidError("not a Kaldi matrix or vector, or a damaged one") from None
 
 

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from pylid.errors import PylidError
 from pylid.files import numbered_lines, write_lines
 from pylid.kaldi.streams import open_input
 
-Value = TypeVar("Value")
 
-
-def read_table(
+def read_table[Value](
     source: str | Path, parse: Callable[[str], Value], keys: Container[str] | None = None
 ) -> dict[str, Value]:
     """A table in the order of its lines: all of it, or that of some `keys`.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
 
 from pylid.arrays import Samples
 from pylid.errors import PylidError
@@ -17,7 +17,7 @@ from pylid.kaldi.specifiers import parse_read_specifier
 from pylid.kaldi.streams import is_command, open_input
 from pylid.kaldi.tables import read_table
 
-OnSkip: TypeAlias = Callable[[str, str], None]
+type OnSkip = Callable[[str, str], None]
 
 
 def read_utterances(
@@ -79,7 +79,7 @@ def with_channel(segment: Segment, location: str) -> Segment:
 
 
 # The audio, or why it could not be fetched.
-_Source: TypeAlias = Path | bytes | Exception
+type _Source = Path | bytes | Exception
 
 
 def _from_script(

@@ -45,7 +45,7 @@ class Network(nn.Module):
             nn.BatchNorm1d(EMBEDDING_SIZE),
         )
         self.classify = nn.Sequential(nn.ReLU(), nn.Linear(EMBEDDING_SIZE, num_languages))
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def features(self, frames: Tensor) -> Tensor:
         if self.shape.input == "mel":

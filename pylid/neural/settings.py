@@ -28,6 +28,6 @@ class Shape:
         save_json(folder / "network.json", asdict(self))
 
     @classmethod
-    def load(cls, folder: Path) -> "Shape":
+    def load(cls, folder: Path) -> Shape:
         with reading_json(folder / "network.json") as saved:
             return cls(saved["input"], int(saved["channels"]), saved["view"])

@@ -49,11 +49,11 @@ class NetSystem:
         scores, embedding = (torch.stack(own).mean(0).numpy() for own in (logits, embeddings))
         return scores - scores.mean(), embedding
 
-    def score_speech(self, speech: "Speech") -> Floats:
+    def score_speech(self, speech: Speech) -> Floats:
         return self.score(EXTRACTORS[self.input](speech))[0]
 
     @classmethod
-    def load(cls, folder: Path) -> "NetSystem":
+    def load(cls, folder: Path) -> NetSystem:
         languages, members = load_languages(folder), [folder]
         if not (folder / "network.json").exists():
             members = [folder / name for name in read_symbols(folder / "members.txt")]

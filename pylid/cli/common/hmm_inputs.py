@@ -61,5 +61,7 @@ def read_decoded(args: Namespace, tokenisers: Tokenisers) -> Iterator[tuple[str,
                 table.min() < 0 or (table.max(axis=1) >= sizes).any()
             ):
                 raise PylidError(f"{key} was decoded with other HMMs or features; decode it again")
-            decodings = list(map(Decoding, likelihoods.tolist(), table.astype(np.int32)))
+            decodings = list(
+                map(Decoding, likelihoods.tolist(), table.astype(np.int32), strict=True)
+            )
         yield key, Decoded(features.values, decodings)

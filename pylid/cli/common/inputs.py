@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from pylid.kaldi.data_dir import read_languages
 from pylid.kaldi.objects import Object
 from pylid.kaldi.tables import one_word, read_table
 from pylid.sampling import Sample
-
-Item = TypeVar("Item")
 
 MAX_TRAINING_SYLLABLES = 500_000
 
@@ -58,7 +55,7 @@ def read_tokens(
         yield key, tokens
 
 
-def training_sample(
+def training_sample[Item](
     read: Callable[[Wanted], Iterable[tuple[str, Item]]],
     utt2lang: Path,
     count_syllables: Callable[[Item], int],
