@@ -10,7 +10,6 @@ import subprocess
 import termios
 
 import numpy as np
-import parselmouth
 import pytest
 import soundfile
 from support import PYLID, ROOT, pylid, recipe, results, speak, write_files
@@ -240,6 +239,7 @@ def test_inspect_writes_what_praat_and_a_spreadsheet_read(folder, tmp_path):
     table = [[row[name] for name in api.ATTRIBUTE_NAMES] for row in rows]
     np.testing.assert_array_equal(np.array(table, np.float32), speech.attributes)
 
+    parselmouth = pytest.importorskip("parselmouth")
     grid, call = parselmouth.read(str(tmp_path / "a.TextGrid")), parselmouth.praat.call
     last_tier = call(grid, "Get number of tiers")
     for number, row in enumerate(rows, 1):
