@@ -91,6 +91,14 @@ def test_an_unknown_length_means_to_the_end(tmp_path, wav, size):
     assert len(found["file"]) == len(found["pipe"]) == len(SPEECH)
 
 
+def test_a_pipe_may_overestimate_its_length_as_sox_does_for_mp3(tmp_path, wav):
+    content = wav.read_bytes()
+    wav.write_bytes(content[:40] + (len(content) + 1152).to_bytes(4, "little") + content[44:])
+    found, skipped = read(tmp_path, wav_scp=f"file {wav}\npipe cat {wav} |\n")
+    assert len(found["pipe"]) == len(SPEECH)
+    assert "truncated" in skipped["file"]
+
+
 def test_bad_audio_is_skipped_with_its_reason(tmp_path, wav):
     (tmp_path / "empty.wav").touch()
     (tmp_path / "cut.wav").write_bytes(wav.read_bytes()[:9000])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pylid.cli.common.options import Parser, whole_number
 from pylid.errors import naming
-from pylid.frontend.audio import encode_wav, open_audio, read_span
+from pylid.frontend.audio import encode_wav, open_audio, read_pipe, read_span
 
 
 def add_arguments(parser: Parser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> None:
-    source = sys.stdin.buffer.read() if args.audio == "-" else Path(args.audio)
+    source = read_pipe(sys.stdin.buffer) if args.audio == "-" else Path(args.audio)
     with naming(args.audio), open_audio(source) as audio:
         samples = read_span(audio, audio.samplerate, channel=args.channel)
         sys.stdout.buffer.write(encode_wav(samples, audio.samplerate))

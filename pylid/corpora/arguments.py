@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pylid.arrays import Samples
 from pylid.corpora.folders import audio_files
 from pylid.errors import PylidError
-from pylid.frontend.audio import distinct_channels, open_audio, read_samples
+from pylid.frontend.audio import distinct_channels, open_audio, read_pipe, read_samples
 from pylid.kaldi.data_dir import segments_file
 from pylid.kaldi.waves import OnSkip, read_utterances
 
@@ -26,7 +26,7 @@ def read_argument(name: str, rate_hz: int, on_failure: OnSkip) -> Iterator[Utter
     path = Path(name)
     try:
         if name == "-":
-            yield from _channels(name, sys.stdin.buffer.read(), rate_hz)
+            yield from _channels(name, read_pipe(sys.stdin.buffer), rate_hz)
         elif (path / "wav.scp").is_file():
             for key, samples in read_utterances(
                 f"scp,p:{path}/wav.scp", segments_file(path), rate_hz, on_failure

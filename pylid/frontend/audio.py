@@ -49,6 +49,19 @@ def open_audio(source: Path | bytes) -> Iterator[soundfile.SoundFile]:
             raise PylidError(f"cannot decode the audio: {reason.error_string}") from None
 
 
+def read_pipe(pipe: IO[bytes]) -> bytes:
+    """A WAV header in a pipe was written before the audio, and sox overestimates an MP3's length.
+
+    So here a size past the end is corrected, where in a file it means that the file was cut.
+    """
+    content = pipe.read()
+    if header := re.match(rb"RIFF.{,1000}?data(.{4})", content, re.DOTALL):
+        rest = memoryview(content)[header.end() :]
+        if len(rest) < int.from_bytes(header[1], "little") < _UNKNOWN_SIZE_BYTES:
+            return content[: header.start(1)] + len(rest).to_bytes(4, "little") + rest
+    return content
+
+
 def read_span(
     audio: soundfile.SoundFile,
     rate_hz: int,

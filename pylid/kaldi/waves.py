@@ -9,7 +9,7 @@ from typing import IO
 
 from pylid.arrays import Samples
 from pylid.errors import PylidError
-from pylid.frontend.audio import UnnamedChannelError, open_audio, read_samples
+from pylid.frontend.audio import UnnamedChannelError, open_audio, read_pipe, read_samples
 from pylid.kaldi.archives import read_entries
 from pylid.kaldi.data_dir import TO_THE_END, Segment, read_segments, whole_recordings
 from pylid.kaldi.locations import file_of, path_behind
@@ -64,7 +64,7 @@ def fetch_audio(location: str) -> Path | bytes:
     if file := file_of(location):
         return file.path
     with open_input(location) as stream:
-        return stream.read() if is_command(location) else _read_riff(stream)
+        return read_pipe(stream) if is_command(location) else _read_riff(stream)
 
 
 def duration_s(location: str) -> float:
