@@ -45,8 +45,9 @@ echo "Installing pylid and its libraries in $venv (first use only)" >&2
 mkdir -p "$venv"
 if ! {
   "$python" -m venv "$venv" &&
-    "$venv/bin/python" -m pip install --constraint "$root/constraints.txt" --editable "$root${extra:+[$extra]}" &&
-    "$venv/bin/python" -m compileall -q "$root/pylid"
+    "$venv/bin/python" -m pip install --no-compile --constraint constraints.txt --editable ".${extra:+[$extra]}" &&
+    # pip would compile on one core. A library may hold files that are not meant to compile.
+    { "$venv/bin/python" -m compileall -q -j 0 pylid "$venv/lib" || true; }
 } >"$venv/install.log" 2>&1; then
   tail -n 5 "$venv/install.log" >&2
   echo "$0: the installation failed; the log is in $venv/install.log" >&2
