@@ -2,11 +2,13 @@
 
 import os
 import shlex
+import shutil
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ROOT, run, score_files, script
+from support import ROOT, run, score_files, script, write_files
 
 PIP = (sys.executable, "-m", "pip", "--quiet")
 
@@ -17,6 +19,18 @@ ulimit -v $((${2%G} << 20))
 mkdir -p tmp/$$
 exec env -i PATH=/usr/bin:/bin HOME=/dev/null TMPDIR="$PWD/tmp/$$" \\
   bash -c '. ./path.sh; exec utils/run.sh "$@"' - "$@"
+"""
+
+# Stands in for our project, whose libraries take minutes to install.
+SMALL_PROJECT = """
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+[project]
+name = "pylid"
+version = "0"
+optional-dependencies = { neural = ["tqdm"], test = ["pylid[neural]"] }
+scripts = { pylid = "pylid:main" }
 """
 
 
@@ -74,3 +88,25 @@ def test_a_git_url_installs_a_recipe_that_starts(corpus, tmp_path):
     assert (tmp_path / "mine/steps").resolve().is_relative_to(site)
     run("mine/run.sh", "--train", corpus / "train", "--stop-stage", 0, **options)
     assert len((tmp_path / "mine/data/train/utt2lang").read_text().splitlines()) == 45
+
+
+def test_setting_up_never_disturbs_another_run(whole_machine, tmp_path):
+    write_files(tmp_path, **{"pyproject.toml": SMALL_PROJECT})
+    write_files(tmp_path / "pylid", **{"__init__.py": ""})
+    (tmp_path / "utils").mkdir()
+    for name in ("utils/setup_env.sh", ".python-version", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path / name)
+    others = [path for path in os.get_exec_path() if not shutil.which("pylid", path=path)]
+    env = os.environ | {"PATH": os.pathsep.join(others), "PYTHON": sys.executable}
+
+    def installs(extra):
+        return "Installing" in run(tmp_path / "utils/setup_env.sh", extra, env=env).errors
+
+    with ThreadPoolExecutor() as together:
+        assert sorted(together.map(installs, ["", ""])) == [False, True]
+    program = tmp_path / ".venv/bin/pylid"
+    written_ns = program.stat().st_mtime_ns
+    assert installs("test")
+    run(program.with_name("python"), "-c", "import tqdm")
+    assert not installs("neural")
+    assert program.stat().st_mtime_ns == written_ns

@@ -57,13 +57,14 @@ def test_thirty_kills_at_random_moments(light, tmp_path):
         while passed < steps_done and (line := process.stderr.readline()):
             passed += ends_a_step(line)
         try:
-            assert process.wait(chance.uniform(0, 1) ** 2 * 2 if kills < KILLS else None) == 0
+            status = process.wait(chance.uniform(0, 1) ** 2 * 2 if kills < KILLS else None)
         except subprocess.TimeoutExpired:
             os.killpg(process.pid, signal.SIGKILL)
             wait_until_gone(process)
             kills, steps_done = kills + 1, passed + sum(map(ends_a_step, process.stderr))
             assert_all_outputs_are_whole(work)
         else:
+            assert status == 0, process.stderr.read()
             assert score_files(work) == score_files(undisturbed) != {}
             finished, steps_done = finished + 1, 0
     assert finished

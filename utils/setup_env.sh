@@ -27,11 +27,10 @@ if [ ! -f "$root/pyproject.toml" ]; then
   exit 1
 fi
 
-# The note names the folder too, because a virtual environment cannot be moved.
+# A note names the folder too, because a virtual environment cannot be moved.
 wanted="$root $(cat "$root/"{pyproject.toml,constraints.txt} | cksum)"
-for note in "$venv/installed-${extra:-base}" "$venv/installed-${extra:-neural}" "$venv/installed-${extra:-test}"; do
-  [ -f "$note" ] && [ "$(cat "$note")" = "$wanted" ] && exit 0
-done
+is_installed() { [[ -f $venv/installed-$1 && $(<"$venv/installed-$1") == "$wanted" ]]; }
+! is_installed "${extra:-base}" || exit 0
 
 # pyenv reads .python-version only inside the checkout.
 cd -- "$root"
@@ -41,16 +40,34 @@ if ! "$python" -c "import sys; sys.exit(sys.version_info < (${version/./, }))"; 
   echo "$0: pylid needs Python $version or later; name one, as in: PYTHON=/usr/bin/python$version ./run.sh" >&2
   exit 1
 fi
-echo "Installing pylid and its libraries in $venv (first use only)" >&2
+
+# Of two runs that start together, one installs and the other waits.
 mkdir -p "$venv"
-if ! {
-  "$python" -m venv "$venv" &&
-    "$venv/bin/python" -m pip install --no-compile --constraint constraints.txt --editable ".${extra:+[$extra]}" &&
-    # pip would compile on one core. A library may hold files that are not meant to compile.
-    { "$venv/bin/python" -m compileall -q -j 0 pylid "$venv/lib" || true; }
-} >"$venv/install.log" 2>&1; then
+exec 7>>"$venv/install.lock"
+"$python" -c "import fcntl; fcntl.flock(7, fcntl.LOCK_EX)"
+! is_installed "${extra:-base}" || exit 0
+
+pip_install() { "$venv/bin/python" -m pip install --no-compile --constraint constraints.txt "$@"; }
+install() {
+  if is_installed base; then
+    # Installing pylid again would take it away, for a moment, from the runs that are using it.
+    pip_install --only-deps ".[$extra]"
+  else
+    rm -f "$venv"/installed-*
+    # --only-deps came with pip 26.2.
+    "$python" -m venv "$venv" && pip_install "pip>=26.2" --editable ".${extra:+[$extra]}"
+  fi
+}
+
+echo "Installing ${extra:+the extra [$extra] of }pylid in $venv (first use only)" >&2
+if ! install >"$venv/install.log" 2>&1; then
   tail -n 5 "$venv/install.log" >&2
   echo "$0: the installation failed; the log is in $venv/install.log" >&2
   exit 1
 fi
-echo "$wanted" >"$venv/installed-${extra:-base}"
+# pip would compile on one core. A library may hold files that are not meant to compile.
+"$venv/bin/python" -m compileall -q -j 0 pylid "$venv/lib" >>"$venv/install.log" 2>&1 || true
+# Every extra includes neural. A note that is there already may be being read.
+for part in base ${extra:+neural "$extra"}; do
+  is_installed "$part" || echo "$wanted" >"$venv/installed-$part"
+done
