@@ -33,6 +33,12 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": f"C{index % 10}", "linestyle": ("-", "--", ":", "-.")[index // 10 % 4]}
 
 
+def bar_style(index: int) -> dict[str, Any]:
+    """The same colours, with hatching where a line has dashes."""
+    hatch = ("", "//////", "......", "xxxxxx")[index // 10 % 4]
+    return {"color": line_style(index)["color"], "hatch": hatch, "hatchcolor": "white"}
+
+
 def panels(count: int, columns: int, inches: tuple[float, float]) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
     rows = math.ceil(count / columns)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from pylid.arrays import Bools, Floats
 from pylid.evaluation.metrics import det_curves
-from pylid.evaluation.plots import line_style, panels
+from pylid.evaluation.plots import bar_style, line_style, panels
 from pylid.evaluation.results import Result, by_test
 
 _DET_TICKS_PERCENT = (0.5, 1, 2, 5, 10, 20, 40, 60, 80)
@@ -44,7 +44,7 @@ def eer_figure(results: Sequence[Result]) -> Figure:
         for index, result in enumerate(own):
             places = np.arange(len(result.languages)) + (index + 0.5) * height - 0.4
             eers = 100 * result.figures.eer_per_language
-            axes.barh(places, eers, height, label=result.system, color=line_style(index)["color"])
+            axes.barh(places, eers, height, label=result.system, **bar_style(index))
         tested = zip(own[0].languages, own[0].figures.confusion.sum(axis=1), strict=True)
         axes.set_yticks(
             range(rows), [name if has else f"{name} (untested)" for name, has in tested]
