@@ -99,6 +99,12 @@ def test_a_pipe_may_overestimate_its_length_as_sox_does_for_mp3(tmp_path, wav):
     assert "truncated" in skipped["file"]
 
 
+def test_a_cut_file_is_refused_through_a_pipe_too(tmp_path, wav):
+    _, skipped = read(tmp_path, wav_scp=f"whole {wav}\ncut head -c 9000 {wav} |\n")
+    assert list(skipped) == ["cut"]
+    assert "truncated" in skipped["cut"]
+
+
 def test_bad_audio_is_skipped_with_its_reason(tmp_path, wav):
     (tmp_path / "empty.wav").touch()
     (tmp_path / "cut.wav").write_bytes(wav.read_bytes()[:9000])

@@ -22,6 +22,7 @@ MAX_AMPLITUDE = 1e6
 MAX_SPHERE_BYTES = 1 << 30
 MAX_UTTERANCE_S = 12 * 3600
 MAX_OVERSHOOT_S = 0.5  # As in Kaldi's extract-segments.
+_MAX_OVERESTIMATE = 0.01
 _BLOCK_SAMPLES = 1 << 20
 # A program that cannot seek back writes a WAV data size of 0, or one at least this large.
 _UNKNOWN_SIZE_BYTES = 0x7FFF0000
@@ -52,13 +53,14 @@ def open_audio(source: Path | bytes) -> Iterator[soundfile.SoundFile]:
 def read_pipe(pipe: IO[bytes]) -> bytes:
     """A WAV header in a pipe was written before the audio, and sox overestimates an MP3's length.
 
-    So here a size past the end is corrected, where in a file it means that the file was cut.
+    So a size a little past the end is corrected. More than that means that the audio was cut.
     """
     content = pipe.read()
-    if header := re.match(rb"RIFF.{,1000}?data(.{4})", content, re.DOTALL):
+    if header := re.match(rb"RIFF.{,1000}?fmt .{12}(.{4}).{,1000}?data(.{4})", content, re.DOTALL):
+        bytes_per_s, size = (int.from_bytes(field, "little") for field in header.groups())
         rest = memoryview(content)[header.end() :]
-        if len(rest) < int.from_bytes(header[1], "little") < _UNKNOWN_SIZE_BYTES:
-            return content[: header.start(1)] + len(rest).to_bytes(4, "little") + rest
+        if 0 < size - len(rest) <= max(MAX_OVERSHOOT_S * bytes_per_s, _MAX_OVERESTIMATE * size):
+            return content[: header.start(2)] + len(rest).to_bytes(4, "little") + rest
     return content
 
 
